@@ -1,0 +1,25 @@
+cmake_minimum_required(VERSION 3.20)
+project(linksoak VERSION 0.1.0 LANGUAGES C)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+
+option(LINKSOAK_ROMS "Build Cable Clash and the test ROMs (needs the cross compilers)" ON)
+option(LINKSOAK_TESTS "Build the tests" ON)
+option(LINKSOAK_WERROR "Treat warnings as errors" OFF)
+option(LINKSOAK_SANITIZE "Build with ASan and UBSan" OFF)
+
+find_package(PkgConfig REQUIRED)
+include(cmake/warnings.cmake)
+
+add_subdirectory(plugin)
+if(LINKSOAK_TESTS)
+    enable_testing()
+    include(cmake/tests.cmake)
+    add_subdirectory(tests)
+endif()
