@@ -10,3 +10,13 @@ function(add_clash_rom name console)
     cmake_language(CALL add_${console}_rom ${name} SOURCES ${CLASH_${upper}_SOURCES} ${ARGN}
         INCLUDES ${CLASH_INCLUDES} DEPENDS ${CLASH_DEPENDS})
 endfunction()
+
+include(net/sources.cmake)
+if(CLASH_GB_SOURCES)
+    add_clash_rom(clash-classic gb SOURCES ${CLASSIC_GB_SOURCES})
+    add_clash_rom(clash-hardened gb SOURCES ${HARDENED_GB_SOURCES} net/hardened_netcode.c)
+endif()
+if(CLASH_GBA_SOURCES)
+    add_clash_rom(clash-messages gba SOURCES ${MESSAGES_GBA_SOURCES})
+    add_clash_rom(clash-hardened gba SOURCES ${HARDENED_GBA_SOURCES} net/hardened_netcode.c)
+endif()
