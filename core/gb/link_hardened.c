@@ -10,6 +10,8 @@ enum {
     GAP = 21,
     // Longer than the rest of any byte, and shorter than the gap.
     REALIGN = 15,
+    // Longer than a bit, and less than half the gap.
+    GLANCE = 6,
     // From one byte's end into the gap after the next, should that one bring no interrupt.
     WATCHDOG = GAP + 16 + 10,
 };
@@ -26,6 +28,7 @@ const uint8_t hardened_port_delay = 4;
 static bool master;
 static volatile bool resting; // the last byte is taken, and the timer will start the next
 static volatile bool clocked; // a byte came in as slave
+static volatile bool realigning;
 static volatile uint8_t next_byte;
 static volatile uint8_t doubtful_bytes;
 static uint8_t good_packets;
@@ -53,18 +56,33 @@ static void end_master_byte(uint8_t byte) {
 }
 
 static void end_slave_byte(uint8_t byte) {
-    next_byte = hardened_transmit();
     if (doubtful_bytes < SUSPECT_BYTES) {
+        next_byte = hardened_transmit();
         start_byte();
         REG_TIMA = (uint8_t)-WATCHDOG;
+        realigning = false;
     } else {
         // A slave that missed clock edges ends its bytes in the middle of the master's. Arming
         // this much later lands in the gap, whether it did or not.
         rest(REALIGN);
+        next_byte = HARDENED_IDLE;
         doubtful_bytes = SUSPECT_BYTES / 2;
+        realigning = true;
     }
     clocked = true;
     hardened_receive(0, byte);
+}
+
+// A slow link can hold a byte's last edge back past REALIGN. That edge shifts the idle byte once
+// and no further, and the gap has then just begun.
+static void watch_for_stray_edge(void) {
+    static bool seen;
+    bool one_edge = (REG_SB | 1) == (uint8_t)(HARDENED_IDLE << 1 | 1);
+    if (one_edge && seen) {
+        start_byte();
+    }
+    seen = one_edge;
+    REG_TIMA = (uint8_t)-GLANCE;
 }
 
 static void on_serial(void) {
@@ -85,6 +103,9 @@ static void on_timer(void) {
     } else {
         on_serial();
     }
+    if (realigning && !resting) {
+        watch_for_stray_edge();
+    }
 }
 
 static void take_role(bool make_clock) {
@@ -94,6 +115,7 @@ static void take_role(bool make_clock) {
     interrupts_off();
     REG_SC = 0;
     master = make_clock;
+    realigning = false;
     patience = (uint8_t)(chance + 2);
     doubtful_bytes = make_clock ? chance : 0;
     next_byte = HARDENED_IDLE;

@@ -40,7 +40,7 @@ static void on_serial(void) {
     if (!hardened.greeted) {
         hardened_seat(seat);
     }
-    for (uint8_t player = 0; player < HARDENED_MAX_PLAYERS; player++) {
+    for (uint8_t player = 0; player < (uint8_t)HARDENED_MAX_PLAYERS; player++) {
         if (player != seat) {
             uint16_t word = REG_SIOMULTI(player);
             hardened_receive(player, (uint8_t)word);

@@ -4,9 +4,13 @@
 
 #include "gb/link_byte.h"
 
+enum {
+    STUCK_FRAMES = 15
+};
+
 static volatile bool called;
 static volatile bool calling;
-static bool was_shifted;
+static uint8_t frames_shifted;
 static uint8_t frames_to_next_call;
 
 static void on_byte(void) {
@@ -44,20 +48,21 @@ static enum classic_role finish_call(uint8_t chance) {
 
 // Runs with interrupts off, so that a call cannot complete under it.
 static void listen_or_call(bool versus_chosen) {
-    uint8_t byte = link_byte();
-    bool shifted = byte != CLASSIC_CALL_ANSWER;
-    if (shifted) {
-        // Part of a byte for two frames running: we were armed in the middle of a call.
-        if (was_shifted && byte != CLASSIC_CALL) {
+    if (link_byte() != CLASSIC_CALL_ANSWER) {
+        // A call is coming in. If it never ends, we were armed in the middle of one.
+        if (++frames_shifted == STUCK_FRAMES) {
+            frames_shifted = 0;
             link_arm(CLASSIC_CALL_ANSWER);
         }
-    } else if (frames_to_next_call) {
+        return;
+    }
+    frames_shifted = 0;
+    if (frames_to_next_call) {
         frames_to_next_call--;
     } else if (versus_chosen) {
         calling = true;
         link_send(CLASSIC_CALL);
     }
-    was_shifted = shifted;
 }
 
 enum classic_role roles_update(bool versus_chosen, uint8_t chance) {

@@ -6,7 +6,7 @@ _Static_assert(sizeof(struct packet) == HARDENED_PACKET_SIZE - 1, "a packet has 
 
 // CRC-32C, in four tables of bytes because a Game Boy has no wider registers. A CRC is linear, so
 // each entry is the XOR of the entries of its bits.
-#define TERM(index, bit, entry) ((index)&1 << (bit) ? (entry) : 0U)
+#define TERM(index, bit, entry) (((index) >> (bit)) % 2 ? (entry) : 0U)
 #define ENTRY(i, a, b, c, d, e, f, g, h)                                                           \
     (uint8_t)(TERM(i, 0, a) ^ TERM(i, 1, b) ^ TERM(i, 2, c) ^ TERM(i, 3, d) ^ TERM(i, 4, e) ^      \
               TERM(i, 5, f) ^ TERM(i, 6, g) ^ TERM(i, 7, h))
@@ -19,11 +19,11 @@ _Static_assert(sizeof(struct packet) == HARDENED_PACKET_SIZE - 1, "a packet has 
 #define ROW_64(f, i) ROW_16(f, i), ROW_16(f, (i) + 16), ROW_16(f, (i) + 32), ROW_16(f, (i) + 48)
 #define ROW_256(f) ROW_64(f, 0), ROW_64(f, 64), ROW_64(f, 128), ROW_64(f, 192)
 
-static const uint8_t crc_table[4 * 256] = {
-    ROW_256(BYTE_0),
-    ROW_256(BYTE_1),
-    ROW_256(BYTE_2),
-    ROW_256(BYTE_3),
+static const uint8_t crc_table[4][256] = {
+    {ROW_256(BYTE_0)},
+    {ROW_256(BYTE_1)},
+    {ROW_256(BYTE_2)},
+    {ROW_256(BYTE_3)},
 };
 
 // Four or more bits apart, so that a console's own packet, echoed and damaged, is not a peer's.
@@ -34,14 +34,13 @@ static const uint8_t sender_masks[HARDENED_MAX_PLAYERS] = {0xFF, 0xA5, 0x3C, 0x6
 static void toggle_signature(uint8_t sender) {
     static uint8_t crc[4];
     crc[0] = crc[1] = crc[2] = crc[3] = 0xFF;
-    const uint8_t *byte = (const uint8_t *)&hardened_packet;
-    do {
-        const uint8_t *entry = &crc_table[(uint8_t)(crc[0] ^ *byte++)];
-        crc[0] = crc[1] ^ entry[0];
-        crc[1] = crc[2] ^ entry[256];
-        crc[2] = crc[3] ^ entry[512];
-        crc[3] = entry[768];
-    } while (byte != hardened_packet.signature);
+    for (uint8_t i = 0; i < (uint8_t)sizeof(hardened_packet.body); i++) {
+        uint8_t entry = crc[0] ^ ((const uint8_t *)&hardened_packet)[i];
+        crc[0] = crc_table[0][entry] ^ crc[1];
+        crc[1] = crc_table[1][entry] ^ crc[2];
+        crc[2] = crc_table[2][entry] ^ crc[3];
+        crc[3] = crc_table[3][entry];
+    }
 
     if (!(hardened_packet.body.data.ack & PACKET_HELLO)) {
         crc[0] ^= (uint8_t)hardened.seed;
