@@ -1,13 +1,15 @@
 # Cross-compiled ROMs.
 #
 #   add_gba_rom(NAME SOURCES ... [INCLUDES ...] [DEFINES ...] [DEPENDS ...] [OUTPUT_DIR DIR]
-#               [DISPATCHER FILE])           -> NAME.gba and NAME.elf, target rom-NAME-gba
+#               [DISPATCHER FILE] [WRAP FUNCTION...])
+#                                            -> NAME.gba and NAME.elf, target rom-NAME-gba
 #   add_gb_rom(NAME SOURCES ... [INCLUDES ...] [DEFINES ...] [DEPENDS ...] [OUTPUT_DIR DIR]
 #              [COLOR])                      -> NAME.gb, .noi, .cdb and .map, target rom-NAME-gb
 #
 # Both link the console's runtime (core/*/runtime) and put its headers on the include path.
 # DEPENDS names targets that generate sources or headers. DISPATCHER replaces the GBA's interrupt
-# dispatcher. A Game Boy source called *.bankN.c goes in ROM bank N of an MBC5 cartridge.
+# dispatcher, and WRAP is the linker's --wrap. A Game Boy source called *.bankN.c goes in ROM bank
+# N of an MBC5 cartridge.
 # A source is compiled once for all ROMs that give it the same flags.
 #
 # build/rom-lint/{gb,gba}/compile_commands.json describe the C sources for clang-tidy -p.
@@ -138,7 +140,9 @@ function(_rom_target name console)
 endfunction()
 
 function(add_gba_rom name)
-    cmake_parse_arguments(ARG "" "OUTPUT_DIR;DISPATCHER" "SOURCES;INCLUDES;DEFINES;DEPENDS" ${ARGN})
+    cmake_parse_arguments(ARG "" "OUTPUT_DIR;DISPATCHER" "SOURCES;INCLUDES;DEFINES;DEPENDS;WRAP"
+        ${ARGN})
+    list(TRANSFORM ARG_WRAP PREPEND -Wl,--wrap=)
     if(NOT ARG_DISPATCHER)
         set(ARG_DISPATCHER ${GBA_RUNTIME}/dispatch.c)
     endif()
@@ -147,7 +151,7 @@ function(add_gba_rom name)
     _rom_target(${name} gba)
     add_custom_command(OUTPUT ${stem}.gba BYPRODUCTS ${stem}.elf
         COMMAND ${ARM_GCC} ${GBA_CPU} -nostdlib -T ${GBA_RUNTIME}/cartridge.ld
-            -Wl,--gc-sections,--no-warn-rwx-segments ${objects} -lgcc -o ${stem}.elf
+            -Wl,--gc-sections,--no-warn-rwx-segments ${ARG_WRAP} ${objects} -lgcc -o ${stem}.elf
         COMMAND ${ARM_OBJCOPY} -O binary ${stem}.elf ${stem}.gba
         DEPENDS ${objects} ${GBA_RUNTIME}/cartridge.ld
         COMMENT "Linking ${name}.gba" VERBATIM)

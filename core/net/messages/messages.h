@@ -7,11 +7,11 @@
 #include <stdint.h>
 
 enum message_type {
+    MESSAGE_TICK,  // the number of the tick that the last MESSAGE_KEYS is good for
+    MESSAGE_KEYS,  // the sender's pad, when it changes
     MESSAGE_HELLO, // a random byte
     MESSAGE_ECHO,  // the byte of a hello
     MESSAGE_START, // nothing
-    MESSAGE_KEYS,  // the sender's pad, when it changes
-    MESSAGE_TICK,  // the number of the tick that the last MESSAGE_KEYS is good for
     MESSAGE_TYPES,
 };
 
@@ -31,7 +31,7 @@ struct message message_decode(uint16_t word);
 // inbox.c: hands what has arrived to `handle`.
 void inbox_read(void (*handle)(struct message));
 
-// The three phases of a session. Each gets the messages that arrive while it lasts, and those
+// The phases of a session. Each gets the messages that arrive while it lasts, and those
 // with an update get it once a frame until it returns true.
 
 // title.c: what the link does before versus is chosen.
