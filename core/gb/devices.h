@@ -1,0 +1,19 @@
+/* How the files of the Game Boy platform call each other. */
+#ifndef CLASH_GB_DEVICES_H
+#define CLASH_GB_DEVICES_H
+
+#include "hardware.h"
+#include "shell/platform.h"
+
+/* system.c: scanlines since the vertical blank began. */
+uint8_t frame_line(void);
+
+/* video.c */
+void video_init(void);
+void video_finish_frame(void);
+void video_on_vblank(void);
+
+/* sound.c */
+void sound_init(void);
+
+#endif
