@@ -1,22 +1,25 @@
 include(game/sources.cmake)
+include(net/sources.cmake)
 
-# add_clash_rom(NAME gb|gba SOURCES netcode... [DISPATCHER FILE]): the game with that netcode.
-function(add_clash_rom name console)
-    string(TOUPPER ${console} upper)
-    foreach(list INCLUDES DEPENDS ${upper}_SOURCES)
-        get_directory_property(CLASH_${list} DIRECTORY ${PROJECT_SOURCE_DIR}/core
-            DEFINITION CLASH_${list})
-    endforeach()
-    cmake_language(CALL add_${console}_rom ${name} SOURCES ${CLASH_${upper}_SOURCES} ${ARGN}
-        INCLUDES ${CLASH_INCLUDES} DEPENDS ${CLASH_DEPENDS})
+set(classic_gb ${CLASH_GB_SOURCES} ${CLASSIC_GB_SOURCES})
+set(messages_gba ${CLASH_GBA_SOURCES} ${MESSAGES_GBA_SOURCES})
+set(hardened_gb ${CLASH_GB_SOURCES} ${HARDENED_GB_SOURCES} ${clash_root}/net/hardened_netcode.c)
+set(hardened_gba ${CLASH_GBA_SOURCES} ${HARDENED_GBA_SOURCES} ${clash_root}/net/hardened_netcode.c)
+
+# add_clash_rom(NAME NETCODE gb|gba [WITHOUT FILE] ...): the game with that netcode, less a file
+# named from core/. The other arguments are those of add_gb_rom or add_gba_rom.
+function(add_clash_rom name netcode console)
+    cmake_parse_arguments(ARG "" "WITHOUT" "" ${ARGN})
+    set(core ${PROJECT_SOURCE_DIR}/core)
+    get_directory_property(sources DIRECTORY ${core} DEFINITION ${netcode}_${console})
+    get_directory_property(includes DIRECTORY ${core} DEFINITION CLASH_INCLUDES)
+    get_directory_property(depends DIRECTORY ${core} DEFINITION CLASH_DEPENDS)
+    list(REMOVE_ITEM sources ${core}/${ARG_WITHOUT})
+    cmake_language(CALL add_${console}_rom ${name} SOURCES ${sources} INCLUDES ${includes}
+        DEPENDS ${depends} ${ARG_UNPARSED_ARGUMENTS})
 endfunction()
 
-include(net/sources.cmake)
-if(CLASH_GB_SOURCES)
-    add_clash_rom(clash-classic gb SOURCES ${CLASSIC_GB_SOURCES})
-    add_clash_rom(clash-hardened gb SOURCES ${HARDENED_GB_SOURCES} net/hardened_netcode.c)
-endif()
-if(CLASH_GBA_SOURCES)
-    add_clash_rom(clash-messages gba SOURCES ${MESSAGES_GBA_SOURCES})
-    add_clash_rom(clash-hardened gba SOURCES ${HARDENED_GBA_SOURCES} net/hardened_netcode.c)
-endif()
+add_clash_rom(clash-classic classic gb)
+add_clash_rom(clash-hardened hardened gb)
+add_clash_rom(clash-messages messages gba)
+add_clash_rom(clash-hardened hardened gba)
