@@ -1,0 +1,90 @@
+#include "scenario/symbols/sdcc.h"
+
+#include <string.h>
+
+enum {
+    FIRST_CODE = 0x100, /* lower values are mostly constants: bank numbers and I/O ports */
+};
+
+struct lsk_address lsk_sdcc_address(uint32_t value) {
+    if (value < LSK_GB_MEMORY_END) {
+        return (struct lsk_address){value, LSK_BANK_MAPPED};
+    }
+    return lsk_gb_address(value / LSK_GB_MEMORY_END, value % LSK_GB_MEMORY_END);
+}
+
+static void add_line(struct lsk_symbols *symbols, const char *file, const char *number,
+                     struct lsk_address address) {
+    struct lsk_line line = {.address = address, .file = lsk_table_intern(symbols, file)};
+    if (lsk_scan_number(&number, 10, &line.number)) {
+        g_array_append_val(symbols->lines, line);
+    }
+}
+
+static void end_function(struct lsk_symbols *symbols, const char *name, struct lsk_address last) {
+    struct lsk_symbol *function = NULL;
+    for (struct lsk_symbol *s = lsk_table_namesakes(symbols, name); s; s = s->namesake) {
+        if (s->address.bank == last.bank && s->address.offset <= last.offset &&
+            (!function || s->address.offset > function->address.offset)) {
+            function = s;
+        }
+    }
+    if (function) {
+        function->is_code = true;
+        function->size = last.offset - function->address.offset + 1;
+        function->extent = LSK_EXTENT_EXACT;
+    }
+}
+
+/* `scope` is "file" or "file.function". */
+static struct lsk_symbol *add_static(struct lsk_symbols *symbols, struct lsk_symbol symbol,
+                                     const char *scope) {
+    const char *dot = strchrnul(scope, '.');
+    g_autofree char *file = g_strdup_printf("%.*s.c", (int)(dot - scope), scope);
+    g_autofree char *name = *dot ? g_strjoin("::", dot + 1, symbol.name, NULL) : NULL;
+    symbol.file = lsk_table_intern(symbols, file);
+    symbol.name = name ? name : symbol.name;
+    return lsk_table_add(symbols, symbol);
+}
+
+static struct lsk_symbol *add_debug_symbol(struct lsk_symbols *symbols, struct lsk_symbol symbol) {
+    g_auto(GStrv) parts = g_strsplit(symbol.name, "$", 4);
+    if (g_strv_length(parts) < 3 || !*parts[1]) {
+        return NULL; /* the .map cuts long names short */
+    }
+    symbol.name = parts[1];
+    symbol.is_hidden = g_str_has_prefix(symbol.name, "__xinit_");
+    switch (parts[0][0]) {
+    case 'G':
+        symbol.is_global = true;
+        return lsk_table_add(symbols, symbol);
+    case 'F':
+    case 'L':
+        return add_static(symbols, symbol, parts[0] + 1);
+    case 'X':
+        end_function(symbols, parts[1], symbol.address);
+        return NULL;
+    case 'C':
+        add_line(symbols, parts[1], parts[2], symbol.address);
+        return NULL;
+    default:
+        return NULL;
+    }
+}
+
+struct lsk_symbol *lsk_add_sdcc_symbol(struct lsk_symbols *symbols, const char *name,
+                                       uint32_t value) {
+    struct lsk_symbol symbol = {.name = name, .address = lsk_sdcc_address(value)};
+    symbol.is_code = symbol.address.offset < LSK_GB_ROM_END;
+    bool describes_area = g_str_has_prefix(name, "s_") || g_str_has_prefix(name, "l_");
+    if (describes_area || value < FIRST_CODE || g_str_has_prefix(name, "A$")) {
+        return NULL;
+    }
+    if (strchr(name, '$')) {
+        return add_debug_symbol(symbols, symbol);
+    }
+    symbol.is_global = name[0] == '_' && name[1];
+    symbol.name += symbol.is_global;
+    symbol.is_hidden = name[0] == '.' && !symbol.is_code;
+    return lsk_table_add(symbols, symbol);
+}

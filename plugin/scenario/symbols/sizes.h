@@ -1,0 +1,17 @@
+/* Sizes for labels, whose files give only where they start. */
+#ifndef LSK_SCENARIO_SYMBOLS_SIZES_H
+#define LSK_SCENARIO_SYMBOLS_SIZES_H
+
+#include "scenario/symbols/table.h"
+
+/* Sizes every symbol whose extent is not exact. Reorders `symbols->all`. */
+void lsk_guess_sizes(struct lsk_symbols *symbols);
+
+/* Another label with as good a claim to the bytes after `symbol`, or NULL. One of the two may head
+ * a whole block, and nothing says which, or how long the block is. */
+const struct lsk_symbol *lsk_rival_label(const struct lsk_symbols *symbols,
+                                         const struct lsk_symbol *symbol);
+
+bool lsk_is_end_label(const char *name);
+
+#endif

@@ -1,0 +1,34 @@
+/* Symbol files that are text, and the reader of each format. */
+#ifndef LSK_SCENARIO_SYMBOLS_TEXT_H
+#define LSK_SCENARIO_SYMBOLS_TEXT_H
+
+#include "scenario/symbols/table.h"
+
+struct lsk_text {
+    const char *path;
+    char *rest;
+    uint32_t line_number;
+};
+
+/* The next line that is neither blank nor a `;` comment, trimmed, or NULL at the end. The caller
+ * may write to it. */
+char *lsk_text_line(struct lsk_text *text);
+
+/* Fails at the current line, which should have looked like `example`. */
+bool lsk_text_fail(const struct lsk_text *text, const char *example, GError **error);
+
+/* Each of these moves `*cursor` past what it names and returns true, or leaves it. */
+bool lsk_skip(const char **cursor, const char *prefix);
+bool lsk_skip_spaces(const char **cursor);
+bool lsk_scan_number(const char **cursor, uint32_t base, uint32_t *value);
+
+bool lsk_read_rgbds_sym(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
+bool lsk_read_rgbds_map(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
+bool lsk_read_sdcc_noi(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
+bool lsk_read_sdcc_map(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
+bool lsk_read_sdcc_cdb(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
+
+/* Adds a label as RGBDS writes it. Those in ROM are taken for code. */
+void lsk_add_rgbds_label(struct lsk_symbols *symbols, const char *name, struct lsk_address address);
+
+#endif
