@@ -13,6 +13,12 @@ void video_init(void);
 void video_finish_frame(void);
 void video_on_vblank(void);
 
+/* sprites.c */
+void sprites_init(void);
+/* Loads the poses that the fighters want, until `last_line`. */
+void sprites_load(void);
+void sprites_compose(void);
+
 /* sound.c */
 void sound_init(void);
 

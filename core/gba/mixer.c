@@ -63,7 +63,7 @@ void sound_note(uint8_t voice, uint8_t note) {
                                        29694148, 31459854, 33330554, 35312492, 37412282, 39636932};
     const unsigned semitones = note - 1U;
     const uint32_t step = steps[semitones % 12] << semitones / 12;
-    voices[voice].step = voice == VOICE_NOISE ? step << 3 : step;
+    voices[voice].step = voice == VOICE_NOISE ? step << 2 : step;
     voices[voice].volume = FULL_VOLUME;
 }
 

@@ -39,15 +39,13 @@ void hud_reset(const struct game *state) {
 }
 
 static void draw_bar_cell(uint8_t player, uint8_t cell, uint8_t lit) {
-    uint8_t glyph = GLYPH_BAR_RIGHT + lit;
     if (!player) {
-        video_glyph(LEFT_BAR_START - cell, HUD_BAR_ROW, glyph);
-        return;
+        video_glyph(LEFT_BAR_START - cell, HUD_BAR_ROW, GLYPH_BAR_RIGHT + lit);
+    } else if (lit == 0 || lit == CELL) {
+        video_glyph(RIGHT_BAR_START + cell, HUD_BAR_ROW, GLYPH_BAR_RIGHT + lit);
+    } else {
+        video_glyph(RIGHT_BAR_START + cell, HUD_BAR_ROW, GLYPH_BAR_LEFT - 1 + lit);
     }
-    if (lit % CELL) {
-        glyph = GLYPH_BAR_LEFT - 1 + lit;
-    }
-    video_glyph(RIGHT_BAR_START + cell, HUD_BAR_ROW, glyph);
 }
 
 /* A bar only ever fills from empty, in steps that divide a cell. */

@@ -8,18 +8,19 @@
 /* The GBA shows the arena half as large again. */
 #ifdef __arm__
 #define TEXT_COLUMNS 30
+#define TEXT_ROWS 20
 #define TO_PIXELS(length) ((length) + (length) / 2)
 #else
 #define TEXT_COLUMNS 20
+#define TEXT_ROWS 18
 #define TO_PIXELS(length) (length)
 #endif
 
 enum {
-    TEXT_ROWS = 18,
     BANNER_ROW = 5, /* The first of three. */
 };
 
-/* In order from the front. The fighters must be shown by the last two. */
+/* In order from the front. Only the last two can show a fighter. */
 enum actor_name {
     ACTOR_SPARK,
     ACTOR_SHOT_1,

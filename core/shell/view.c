@@ -10,9 +10,9 @@ enum {
     UNSHOWN = 0xFF,
     PORTRAIT_CELLS = TO_PIXELS(4),
     FIRST_PORTRAIT_COLUMN = TEXT_COLUMNS / 2 - 3 * PORTRAIT_CELLS / 2 - 1,
-    CURSOR_ROW = 0,
-    CURSOR_ROW_2 = TO_PIXELS(4) + 1,
-    NAME_ROW = 8,
+    CURSOR_ROW = 1,
+    CURSOR_ROW_2 = CURSOR_ROW + PORTRAIT_CELLS + 1,
+    NAME_ROW = TEXT_ROWS - 1,
     SHOUT_TICKS = 24,
     /* The words that follow a change of scene wait, to spread the work over several frames. */
     CAPTION_TICK = 2,
@@ -47,8 +47,7 @@ static void draw_choice(uint8_t player, uint8_t kind) {
 static void draw_fighter_select(const struct game *state) {
     if (state->clock == CAPTION_TICK) {
         print_centred(NAME_ROW, "VS");
-        print_centred(TEXT_ROWS - 1 + (TEXT_COLUMNS > 20 ? -8 : 0),
-                      local_player ? "YOU ARE 2P" : "YOU ARE 1P");
+        print_centred(0, local_player ? "YOU ARE 2P" : "YOU ARE 1P");
     } else if (state->clock > CAPTION_TICK) {
         draw_choice(0, state->fighters[0].kind);
         draw_choice(1, state->fighters[1].kind);
