@@ -103,7 +103,7 @@ void append_bytes(GString *text, const char *declaration, const GByteArray *byte
 void save_file(const char *folder, const char *name, GString *text) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autoptr(GError) error = NULL;
-    if (!g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0666, &error)) {
+    if (!g_file_set_contents(path, text->str, -1, &error)) {
         reject(&(struct line){.path = path}, "%s", error->message);
     }
     g_string_free(text, TRUE);
