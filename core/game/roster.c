@@ -4,7 +4,7 @@
 const struct build builds[FIGHTER_KINDS] = {
     /* height crouch advance retreat leap lift shot speed, life */
     {  44,    29,    3,      2,      3,   18,  2,          80},  /* Volt */
-    {  46,    31,    2,      1,      2,   15,  2,          36},  /* Ohm */
+    {  46,    31,    2,      2,      3,   15,  2,          36},  /* Ohm */
     {  38,    26,    4,      3,      4,   20,  4,          14},  /* Pico */
     {  47,    30,    2,      3,      2,   19,  1,          140}, /* Flux */
 };
@@ -21,17 +21,17 @@ static const struct attack attacks[FIGHTER_KINDS * ATTACK_COUNT] = {
     {  3,      5,       26,  13,   24,    13,    0,   TRAIT_GRAB | TRAIT_TOPPLES},
     {  11,     22,      34,  20,   27,    9,     18,  0},
     /* Ohm is slow, hits hardest, throws from afar and sends a wave along the floor. */
-    {  7,      11,      20,  23,   36,    9,     16,  0},
-    {  12,     17,      32,  24,   28,    13,    18,  TRAIT_TOPPLES},
+    {  6,      10,      17,  24,   36,    10,    16,  0},
+    {  10,     15,      27,  26,   28,    14,    18,  TRAIT_TOPPLES},
     {  6,      10,      19,  22,   21,    7,     14,  0},
-    {  11,     16,      36,  25,   4,     11,    14,  TRAIT_LOW | TRAIT_TOPPLES},
+    {  10,     15,      32,  26,   4,     12,    14,  TRAIT_LOW | TRAIT_TOPPLES},
     {  4,      16,      22,  19,   22,    10,    17,  TRAIT_OVERHEAD},
     {  6,      22,      28,  21,   12,    12,    18,  TRAIT_OVERHEAD},
     {  3,      6,       30,  19,   24,    20,    0,   TRAIT_GRAB | TRAIT_TOPPLES},
-    {  16,     28,      42,  20,   6,     10,    16,  TRAIT_LOW | TRAIT_TOPPLES},
+    {  13,     24,      34,  20,   6,     11,    16,  TRAIT_LOW | TRAIT_TOPPLES},
     /* Pico is the quickest and the weakest, and has to get close. */
     {  2,      5,       9,   17,   30,    4,     13,  0},
-    {  5,      9,       17,  21,   24,    7,     17,  0},
+    {  5,      9,       17,  21,   24,    8,     17,  0},
     {  2,      5,       9,   17,   17,    3,     12,  0},
     {  6,      10,      23,  22,   4,     6,     12,  TRAIT_LOW | TRAIT_TOPPLES},
     {  2,      12,      16,  15,   19,    6,     15,  TRAIT_OVERHEAD},
