@@ -24,6 +24,14 @@ typedef uint64_t lsk_time;
 /* Later than any run ends, and small enough that sums of a few times do not overflow. */
 #define LSK_NEVER ((lsk_time)1 << 61)
 
+static inline lsk_time lsk_earlier(lsk_time first, lsk_time second) {
+    return first < second ? first : second;
+}
+
+static inline lsk_time lsk_later(lsk_time first, lsk_time second) {
+    return first > second ? first : second;
+}
+
 /* A place in a console's memory. On the Game Boy, `bank` picks among the ROM, work RAM or
  * cartridge RAM banks that share an address. */
 struct lsk_address {

@@ -1,0 +1,56 @@
+#include "base/files.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+GBytes *lsk_read_file(const char *path, const char *what, size_t most, GError **error) {
+    struct stat status;
+    char *bytes = NULL;
+    gsize size = 0;
+    if (stat(path, &status) != 0) {
+        lsk_fail(error, "cannot open the %s %s: %s", what, path, g_strerror(errno));
+    } else if (!S_ISREG(status.st_mode)) {
+        lsk_fail(error, "%s is not a file: give the %s itself", path, what);
+    } else if ((size_t)status.st_size > most) {
+        g_autofree char *limit = g_format_size_full(most, G_FORMAT_SIZE_IEC_UNITS);
+        lsk_fail(error, "%s is too large for a %s: the limit is %s", path, what, limit);
+    } else if (g_file_get_contents(path, &bytes, &size, error)) {
+        return g_bytes_new_take(bytes, size);
+    }
+    return NULL;
+}
+
+char *lsk_path_from(const char *file, const char *path) {
+    g_autofree char *folder = g_path_get_dirname(file);
+    return g_path_is_absolute(path) || strcmp(folder, ".") == 0
+               ? g_strdup(path)
+               : g_build_filename(folder, path, NULL);
+}
+
+/* Through any links, since ".." climbs from where a folder really is. */
+static char **folder_parts(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *real = realpath(folder, NULL);
+    g_autofree char *absolute = g_canonicalize_filename(real != NULL ? real : folder, NULL);
+    return g_strsplit(absolute + 1, "/", -1);
+}
+
+char *lsk_path_relative_to(const char *file, const char *path) {
+    g_auto(GStrv) from = folder_parts(file);
+    g_auto(GStrv) to = folder_parts(path);
+    size_t shared = 0;
+    while (from[shared] != NULL && g_strcmp0(from[shared], to[shared]) == 0) {
+        shared++;
+    }
+    GString *relative = g_string_new(NULL);
+    for (char **part = from + shared; *part != NULL; part++) {
+        g_string_append(relative, "../");
+    }
+    for (char **part = to + shared; *part != NULL; part++) {
+        g_string_append_printf(relative, "%s/", *part);
+    }
+    g_autofree char *name = g_path_get_basename(path);
+    return g_string_free(g_string_append(relative, name), FALSE);
+}

@@ -1,0 +1,61 @@
+/* The Game Boy's serial clock toggles whenever one bit of the counter behind DIV falls, and a data
+ * bit takes two toggles. */
+#include "cable/modes.h"
+
+enum {
+    SLOW_TOGGLE_CYCLES = 256,
+    FAST_TOGGLE_CYCLES = 8,
+};
+
+static uint8_t control_bits(const struct lsk_port *port) {
+    return LSK_SIO_START | LSK_SIO_INTERNAL_CLOCK | (port->color ? LSK_SIO_FAST_CLOCK : 0);
+}
+
+uint8_t lsk_gb_port_read(const struct lsk_cable *cable, uint32_t player, uint32_t address) {
+    const struct lsk_port *port = &cable->ports[player];
+    return (uint8_t)(address == LSK_REG_SB ? port->send : port->control | ~control_bits(port));
+}
+
+static void write_control(struct lsk_cable *cable, uint32_t player, uint8_t value,
+                          struct lsk_gb_divider divider) {
+    struct lsk_port *port = &cable->ports[player];
+    if (port->clocking) {
+        lsk_transfer_finish(cable, port, true);
+    }
+    port->control = value & control_bits(port);
+    port->bits_left = 0;
+    if ((port->control & LSK_SIO_START) == 0) {
+        return;
+    }
+    lsk_shift_arm(port);
+    if ((port->control & LSK_SIO_INTERNAL_CLOCK) != 0) {
+        const uint32_t toggle =
+            (port->control & LSK_SIO_FAST_CLOCK) != 0 ? FAST_TOGGLE_CYCLES : SLOW_TOGGLE_CYCLES;
+        const uint32_t to_first_edge = 2 * toggle - divider.cycles % toggle;
+        lsk_shift_start(cable, player, cable->now + to_first_edge * divider.clocks_per_cycle,
+                        2 * toggle * divider.clocks_per_cycle);
+    }
+}
+
+void lsk_gb_port_write(struct lsk_cable *cable, uint32_t player, uint32_t address, uint8_t value,
+                       struct lsk_gb_divider divider) {
+    if (address == LSK_REG_SB) {
+        cable->ports[player].send = value;
+    } else {
+        write_control(cable, player, value, divider);
+    }
+    lsk_cable_settle(cable);
+}
+
+void lsk_gb_port_reset_divider(struct lsk_cable *cable, uint32_t player) {
+    struct lsk_port *port = &cable->ports[player];
+    if (!port->clocking || port->next_edge <= cable->now) {
+        return;
+    }
+    const lsk_time toggle = port->bit_clocks / 2;
+    const lsk_time to_toggle = (port->next_edge - cable->now - 1) % toggle + 1;
+    /* If the counter's bit is high, clearing it is the fall; else the wait starts over. */
+    port->next_edge += to_toggle <= toggle / 2 ? 0 : toggle;
+    port->next_edge = lsk_later(port->next_edge - to_toggle, cable->now + 1);
+    lsk_cable_settle(cable);
+}

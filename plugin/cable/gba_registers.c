@@ -1,0 +1,187 @@
+#include "cable/modes.h"
+
+enum {
+    SIOCNT_WRITABLE = 0x7F8F,
+    RCNT_WRITABLE = 0xC1FF,
+    JOYCNT_WRITABLE = 0x0040,
+    JOYSTAT_WRITABLE = 0x0030,
+    JOYSTAT_SEND_PENDING = 0x0008,
+    SLOW_BIT_CLOCKS = 64,
+    FAST_BIT_CLOCKS = 8,
+    /* From the write that sets the start bit to the beginning of the first bit. */
+    START_UP_CLOCKS = 0,
+    WIRELESS_ADAPTER_GREETING = 0x7FFF494E,
+};
+
+bool lsk_gba_port_has(uint32_t offset) {
+    return (offset >= LSK_REG_SIOMULTI0 && offset <= LSK_REG_SIOMLT_SEND) ||
+           offset == LSK_REG_RCNT || offset == LSK_REG_JOYCNT ||
+           (offset >= LSK_REG_JOY_RECV && offset <= LSK_REG_JOYSTAT);
+}
+
+static enum lsk_mode serial_mode(uint16_t control) {
+    static const enum lsk_mode modes[] = {LSK_MODE_NORMAL_8, LSK_MODE_NORMAL_32, LSK_MODE_MULTI,
+                                          LSK_MODE_UART};
+    return modes[control / LSK_SIO_32_BIT & 3];
+}
+
+static enum lsk_mode selected_mode(const struct lsk_port *port) {
+    if ((port->pins & LSK_RCNT_NOT_SERIAL) == 0) {
+        return serial_mode(port->control);
+    }
+    return (port->pins & LSK_RCNT_JOY_BUS) != 0 ? LSK_MODE_JOY_BUS : LSK_MODE_GPIO;
+}
+
+/* SIOCNT keeps the layout of its own mode bits even while RCNT takes the pins away. */
+static uint16_t read_control(struct lsk_cable *cable, uint32_t player) {
+    struct lsk_port *port = &cable->ports[player];
+    switch (serial_mode(port->control)) {
+    case LSK_MODE_MULTI:
+        return (port->control & (uint16_t) ~(LSK_SIO_SI | LSK_SIO_ALL_READY)) |
+               lsk_multi_status(cable, player);
+    case LSK_MODE_UART:
+        return port->control | lsk_uart_read_status(port);
+    default:
+        return (uint16_t)((port->control & ~LSK_SIO_SI) |
+                          ((lsk_wires_levels(cable, player) & LSK_PIN_SI) != 0 ? LSK_SIO_SI : 0));
+    }
+}
+
+static uint16_t read_pins(const struct lsk_cable *cable, uint32_t player) {
+    const struct lsk_port *port = &cable->ports[player];
+    uint8_t levels = lsk_wires_levels(cable, player);
+    if (port->mode == LSK_MODE_MULTI &&
+        (lsk_multi_status(cable, player) & LSK_SIO_ALL_READY) == 0) {
+        levels &= (uint8_t)~LSK_PIN_SD;
+    }
+    return (uint16_t)((port->pins & ~LSK_ALL_PINS) | levels);
+}
+
+static uint16_t read_uart_byte(struct lsk_cable *cable, struct lsk_port *port) {
+    const uint8_t byte = lsk_uart_read_byte(port);
+    lsk_cable_settle(cable); /* the room may let a waiting sender go on */
+    return byte;
+}
+
+uint16_t lsk_gba_port_read(struct lsk_cable *cable, uint32_t player, uint32_t offset) {
+    struct lsk_port *port = &cable->ports[player];
+    switch (offset) {
+    case LSK_REG_SIOMULTI0:
+    case LSK_REG_SIOMULTI1:
+    case LSK_REG_SIOMULTI2:
+    case LSK_REG_SIOMULTI3:
+        return port->data[(offset - LSK_REG_SIOMULTI0) / 2];
+    case LSK_REG_SIOCNT:
+        return read_control(cable, player);
+    case LSK_REG_SIOMLT_SEND:
+        return port->mode == LSK_MODE_UART ? read_uart_byte(cable, port) : port->send;
+    case LSK_REG_RCNT:
+        return read_pins(cable, player);
+    case LSK_REG_JOYCNT:
+        return port->joy_control;
+    case LSK_REG_JOYSTAT:
+        return port->joy_status;
+    default:
+        return 0;
+    }
+}
+
+static void drive_normal_mode(struct lsk_cable *cable, uint32_t player) {
+    struct lsk_port *port = &cable->ports[player];
+    const bool start = (port->control & LSK_SIO_START) != 0;
+    const bool internal = (port->control & LSK_SIO_INTERNAL_CLOCK) != 0;
+    /* An armed slave can still say that it is ready, and stays so until it is clocked. */
+    port->so_high = (port->control & LSK_SIO_IDLE_SO) != 0 && (!start || port->so_high);
+
+    if (port->clocking && !(start && internal)) {
+        lsk_transfer_finish(cable, port, true);
+    }
+    if (!start) {
+        port->bits_left = 0;
+    } else if (internal && !port->clocking) {
+        const uint32_t bit_clocks =
+            (port->control & LSK_SIO_FAST_CLOCK) != 0 ? FAST_BIT_CLOCKS : SLOW_BIT_CLOCKS;
+        lsk_shift_arm(port);
+        lsk_shift_start(cable, player, cable->now + START_UP_CLOCKS + bit_clocks, bit_clocks);
+        if (port->transfer.sent[player] == WIRELESS_ADAPTER_GREETING) {
+            cable->missing_device = LSK_DEVICE_WIRELESS_ADAPTER;
+        }
+    } else if (port->bits_left == 0) {
+        lsk_shift_arm(port);
+    }
+}
+
+static void write_control(struct lsk_cable *cable, uint32_t player, uint16_t value) {
+    struct lsk_port *port = &cable->ports[player];
+    const uint16_t before = port->control;
+    port->control = value & SIOCNT_WRITABLE;
+    lsk_cable_set_mode(cable, player, selected_mode(port));
+    if (port->mode == LSK_MODE_UART) {
+        lsk_uart_control_changed(port, before);
+    } else if (lsk_mode_shifts(port->mode)) {
+        drive_normal_mode(cable, player);
+    }
+}
+
+static void write_pins(struct lsk_cable *cable, uint32_t player, uint16_t value) {
+    struct lsk_port *port = &cable->ports[player];
+    const enum lsk_mode mode_before = port->mode;
+    const uint8_t low_before = mode_before == LSK_MODE_GPIO ? lsk_gpio_pulls_low(port) : 0;
+    port->si_was_high = (lsk_wires_levels(cable, player) & LSK_PIN_SI) != 0;
+    port->pins = value & RCNT_WRITABLE;
+    lsk_cable_set_mode(cable, player, selected_mode(port));
+
+    if (port->mode == LSK_MODE_GPIO && lsk_gpio_pulls_low(port) != low_before) {
+        lsk_gpio_outputs_changed(cable, player);
+    } else if (port->mode == LSK_MODE_JOY_BUS) {
+        cable->missing_device = LSK_DEVICE_JOY_BUS;
+    } else if (port->mode != mode_before && port->mode != LSK_MODE_UART) {
+        /* Only a write to SIOCNT starts a transfer: one that a change of mode cut short is over. */
+        port->control &= (uint16_t)~LSK_SIO_START;
+        port->so_high = (port->control & LSK_SIO_IDLE_SO) != 0;
+    }
+}
+
+static uint16_t merge(uint16_t old, uint16_t value, uint16_t lanes) {
+    return (uint16_t)((old & ~lanes) | (value & lanes));
+}
+
+void lsk_gba_port_write(struct lsk_cable *cable, uint32_t player, uint32_t offset, uint16_t value,
+                        uint16_t lanes) {
+    struct lsk_port *port = &cable->ports[player];
+    switch (offset) {
+    case LSK_REG_SIOMULTI0:
+    case LSK_REG_SIOMULTI1:
+        if (serial_mode(port->control) == LSK_MODE_NORMAL_32) {
+            uint16_t *half = &port->data[(offset - LSK_REG_SIOMULTI0) / 2];
+            *half = merge(*half, value, lanes);
+        }
+        break;
+    case LSK_REG_SIOCNT:
+        write_control(cable, player, merge(port->control, value, lanes));
+        break;
+    case LSK_REG_SIOMLT_SEND:
+        if (port->mode != LSK_MODE_UART) {
+            port->send = merge(port->send, value, lanes);
+        } else if ((lanes & 0xFF) != 0) {
+            lsk_uart_write_byte(port, (uint8_t)value);
+        }
+        break;
+    case LSK_REG_RCNT:
+        write_pins(cable, player, merge(port->pins, value, lanes));
+        break;
+    case LSK_REG_JOYCNT:
+        port->joy_control = merge(port->joy_control, value, lanes & JOYCNT_WRITABLE);
+        break;
+    case LSK_REG_JOY_TRANS:
+    case LSK_REG_JOY_TRANS + 2:
+        port->joy_status |= JOYSTAT_SEND_PENDING;
+        break;
+    case LSK_REG_JOYSTAT:
+        port->joy_status = merge(port->joy_status, value, lanes & JOYSTAT_WRITABLE);
+        break;
+    default:
+        break;
+    }
+    lsk_cable_settle(cable);
+}

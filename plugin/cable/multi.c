@@ -1,0 +1,148 @@
+/* GBA multi-player mode: the parent starts a round, and each console in the chain sends a word. */
+#include "cable/modes.h"
+
+enum {
+    PARENT = 0,
+    SLOT_BITS = 16,
+    SILENCE = 0xFFFF,
+};
+
+/* By baud rate and by the number of consoles that speak. */
+const uint32_t LSK_MULTI_ROUND_CLOCKS[4][LSK_MAX_PLAYERS] = {
+    {31976, 63427, 94884, 125829},
+    {8378, 16241, 24104, 31457},
+    {5750, 10998, 16241, 20972},
+    {3140, 5755, 8376, 10486},
+};
+
+/* Only the GBA cable has the SD bus that this mode needs. */
+static uint8_t bus_peers(const struct lsk_cable *cable, uint32_t player) {
+    return cable->kind == LSK_CABLE_GBA ? lsk_wires_peers(cable, player) : 0;
+}
+
+static uint8_t in_multi_mode(const struct lsk_cable *cable) {
+    uint8_t players = 0;
+    for (uint32_t player = 0; player < cable->players; player++) {
+        if (cable->ports[player].mode == LSK_MODE_MULTI) {
+            players |= lsk_player_bit(player);
+        }
+    }
+    return players;
+}
+
+static uint8_t parent_and_children(const struct lsk_cable *cable) {
+    return (bus_peers(cable, PARENT) | lsk_player_bit(PARENT)) & in_multi_mode(cable);
+}
+
+/* The turn passes down the chain and stops at the first console that is missing. */
+static uint8_t unbroken_chain(uint8_t players) {
+    return players & (uint8_t) ~(players + 1);
+}
+
+uint16_t lsk_multi_status(const struct lsk_cable *cable, uint32_t player) {
+    const struct lsk_port *port = &cable->ports[player];
+    const struct lsk_port *parent = &cable->ports[PARENT];
+    uint16_t status = (uint16_t)(port->multi_id << LSK_SIO_ID_SHIFT);
+    status |= lsk_wires_si_grounded(cable, player) ? 0 : LSK_SIO_SI;
+    status |= (bus_peers(cable, player) & ~in_multi_mode(cable)) == 0 ? LSK_SIO_ALL_READY : 0;
+    status |= port->error ? LSK_SIO_ERROR : 0;
+    if (parent->clocking && parent->mode == LSK_MODE_MULTI &&
+        lsk_has_player(parent->transfer.members, player)) {
+        status |= LSK_SIO_START;
+    }
+    return status;
+}
+
+static void start_round(struct lsk_cable *cable) {
+    struct lsk_port *parent = &cable->ports[PARENT];
+    struct lsk_transfer *round = &parent->transfer;
+    *round = (struct lsk_transfer){
+        .bits = SLOT_BITS,
+        .bits_per_second = lsk_baud_rate(parent->control),
+        .members = parent_and_children(cable),
+    };
+    for (uint32_t player = 0; player < cable->players; player++) {
+        if (lsk_has_player(round->members, player)) {
+            round->sent[player] = cable->ports[player].send;
+        }
+    }
+    parent->speakers = unbroken_chain(round->members);
+    const uint32_t speaker_count = (uint32_t)__builtin_popcount(parent->speakers);
+    const uint32_t clocks =
+        LSK_MULTI_ROUND_CLOCKS[parent->control & LSK_SIO_BAUD][speaker_count - 1];
+    parent->bit_clocks = clocks / speaker_count / SLOT_BITS;
+
+    lsk_transfer_begin(cable, parent);
+    round->end = cable->now + clocks + round->disturbance.delay;
+    for (uint32_t player = 0; player < cable->players; player++) {
+        if (lsk_has_player(round->members, player)) {
+            struct lsk_port *port = &cable->ports[player];
+            port->error = false;
+            port->data[0] = port->data[1] = port->data[2] = port->data[3] = SILENCE;
+        }
+    }
+}
+
+/* A console that leaves a round sees no more of it, and silences the turns that are still due. */
+static void part_with_leavers(struct lsk_cable *cable) {
+    struct lsk_port *parent = &cable->ports[PARENT];
+    struct lsk_transfer *round = &parent->transfer;
+    const uint8_t leavers = round->members & ~parent_and_children(cable);
+    if (leavers == 0) {
+        return;
+    }
+    const lsk_time turns_over = (cable->now - round->start) / (parent->bit_clocks * SLOT_BITS);
+    const uint32_t spoken = lsk_low_bits(turns_over < 4 ? (uint32_t)turns_over : 4);
+    const uint32_t gaps = leavers & ~spoken;
+    if (gaps != 0) {
+        parent->speakers &= (uint8_t)lsk_low_bits((uint32_t)__builtin_ctz(gaps));
+    }
+    round->members &= (uint8_t)~leavers;
+}
+
+void lsk_multi_settle(struct lsk_cable *cable) {
+    const struct lsk_port *parent = &cable->ports[PARENT];
+    if (!parent->clocking && (parent->control & LSK_SIO_START) != 0 &&
+        lsk_wires_si_grounded(cable, PARENT)) {
+        start_round(cable);
+    }
+    if (parent->clocking) {
+        part_with_leavers(cable);
+    }
+}
+
+static void deliver(struct lsk_cable *cable, struct lsk_transfer *round, uint8_t speakers,
+                    uint32_t player) {
+    struct lsk_port *port = &cable->ports[player];
+    for (uint32_t slot = 0; slot < LSK_MAX_PLAYERS; slot++) {
+        uint32_t word = SILENCE;
+        if (lsk_has_player(speakers, slot) && slot == player) {
+            word = round->sent[slot];
+        } else if (lsk_has_player(speakers, slot)) {
+            word = lsk_transfer_hear(cable, round, slot, player) ^ round->disturbance.flips[player];
+        }
+        port->data[slot] = (uint16_t)word;
+        round->received[player] |= (uint64_t)port->data[slot] << (slot * SLOT_BITS);
+    }
+    /* The bit above the word is its stop bit. */
+    const bool bad_stop_bit = (round->disturbance.flips[player] >> SLOT_BITS & 1U) != 0;
+    port->error = !lsk_has_player(speakers, player) || bad_stop_bit;
+    round->errors |= port->error ? lsk_player_bit(player) : 0;
+    if (lsk_has_player(speakers, player)) {
+        port->multi_id = (uint8_t)player;
+    }
+    port->control &= (uint16_t)~LSK_SIO_START;
+    lsk_port_interrupt(cable, player, cable->now, round);
+}
+
+void lsk_multi_finish(struct lsk_cable *cable) {
+    struct lsk_port *parent = &cable->ports[PARENT];
+    struct lsk_transfer *round = &parent->transfer;
+    const uint8_t speakers = parent->speakers & ~lsk_transfer_cut_off(round);
+    for (uint32_t player = 0; player < cable->players; player++) {
+        if (lsk_has_player(round->members, player)) {
+            deliver(cable, round, speakers, player);
+        }
+    }
+    lsk_transfer_finish(cable, parent, false);
+}
