@@ -1,0 +1,161 @@
+/* The set of rules in force. */
+#include "faults/faults.h"
+
+#include "base/random.h"
+
+void lsk_faults_init(struct lsk_faults *faults, uint64_t seed, uint32_t players, bool keep_ledger) {
+    *faults = (struct lsk_faults){
+        .seed = seed,
+        .players = players,
+        .ledger.all = keep_ledger ? g_array_new(FALSE, FALSE, sizeof(struct lsk_fault)) : NULL,
+        .rules = g_ptr_array_new_with_free_func(g_free),
+        .live = g_ptr_array_new(),
+        .recurring = g_ptr_array_new(),
+        .waiting = g_sequence_new(NULL),
+        .first_waiting = UINT64_MAX,
+        .next_upset = {LSK_NEVER, LSK_NEVER, LSK_NEVER, LSK_NEVER},
+    };
+}
+
+void lsk_faults_clear(struct lsk_faults *faults) {
+    g_clear_pointer(&faults->ledger.all, g_array_unref);
+    g_ptr_array_unref(faults->rules);
+    g_ptr_array_unref(faults->live);
+    g_ptr_array_unref(faults->recurring);
+    g_sequence_free(faults->waiting);
+    g_queue_clear_full(&faults->unplugs, g_free);
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        g_queue_clear_full(&faults->upsets[player], g_free);
+    }
+}
+
+void lsk_faults_fire(struct lsk_faults *faults, const struct lsk_fault *fault) {
+    struct lsk_armed_rule *armed = g_ptr_array_index(faults->rules, fault->rule);
+    armed->fired++;
+    lsk_ledger_record(&faults->ledger, fault);
+}
+
+uint8_t lsk_faults_console_victims(const struct lsk_faults *faults, const struct lsk_rule *rule) {
+    const uint8_t all = (uint8_t)lsk_low_bits(faults->players);
+    if (rule->to != 0) {
+        return rule->to;
+    }
+    if (rule->kind == LSK_FAULT_UNPLUG) {
+        return all & ~lsk_player_bit(0);
+    }
+    if (rule->has_rate || rule->kind == LSK_FAULT_RAM_NOISE || faults->players == 1) {
+        return all;
+    }
+    return lsk_player_bit(1);
+}
+
+static bool strikes_console(const struct lsk_rule *rule) {
+    return LSK_FAULT_TRAITS[rule->kind].scope == LSK_SCOPE_EPISODE &&
+           rule->kind != LSK_FAULT_UNPLUG;
+}
+
+static bool has_stream(const GPtrArray *rules, uint64_t stream) {
+    for (guint index = 0; index < rules->len; index++) {
+        if (((const struct lsk_armed_rule *)g_ptr_array_index(rules, index))->stream == stream) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Twins get streams of their own, or the second would only repeat the first. */
+static uint64_t stream_for(const struct lsk_faults *faults, const struct lsk_rule *rule) {
+    uint64_t stream = lsk_random(rule->kind, rule->to, rule->from, rule->at);
+    while (rule->at == 0 &&
+           (has_stream(faults->live, stream) || has_stream(faults->recurring, stream))) {
+        stream++;
+    }
+    return stream;
+}
+
+static gint compare_at(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED) {
+    const struct lsk_armed_rule *left = first;
+    const struct lsk_armed_rule *right = second;
+    if (left->rule.at != right->rule.at) {
+        return left->rule.at < right->rule.at ? -1 : 1;
+    }
+    return left->index < right->index ? -1 : left->index > right->index;
+}
+
+void lsk_faults_add(struct lsk_faults *faults, const struct lsk_rule *rule, lsk_time now) {
+    struct lsk_armed_rule *armed = g_new0(struct lsk_armed_rule, 1);
+    armed->rule = *rule;
+    armed->rule.from = lsk_later(rule->from, now);
+    armed->index = faults->rules->len;
+    armed->stream = stream_for(faults, rule);
+    armed->next_frame = armed->rule.from / LSK_CLOCKS_PER_FRAME;
+    g_ptr_array_add(faults->rules, armed);
+
+    const enum lsk_fault_scope scope = LSK_FAULT_TRAITS[rule->kind].scope;
+    if (rule->at != 0) {
+        g_sequence_insert_sorted(faults->waiting, armed, compare_at, NULL);
+        faults->first_waiting = MIN(faults->first_waiting, rule->at);
+        faults->console_faults_waiting += strikes_console(rule);
+    } else if (scope == LSK_SCOPE_TRANSFER) {
+        g_ptr_array_add(faults->live, armed);
+    } else if (scope == LSK_SCOPE_EPISODE && rule->has_rate) {
+        g_ptr_array_add(faults->recurring, armed);
+    } else if (scope == LSK_SCOPE_EPISODE) {
+        lsk_faults_schedule_episode(faults, armed, lsk_faults_console_victims(faults, rule),
+                                    armed->rule.from);
+    }
+}
+
+void lsk_faults_retire(struct lsk_faults *faults, enum lsk_fault_kind kind, lsk_time now) {
+    for (guint index = 0; index < faults->rules->len; index++) {
+        struct lsk_armed_rule *armed = g_ptr_array_index(faults->rules, index);
+        if (armed->rule.kind == kind) {
+            armed->rule.until = lsk_earlier(armed->rule.until, now);
+        }
+    }
+    for (uint32_t player = 0; kind == LSK_FAULT_UNPLUG && player < faults->players; player++) {
+        faults->unplugged_until[player] = lsk_earlier(faults->unplugged_until[player], now);
+    }
+}
+
+void lsk_faults_wake_waiting(struct lsk_faults *faults, const struct lsk_transfer *transfer) {
+    faults->first_waiting = UINT64_MAX;
+    while (!g_sequence_is_empty(faults->waiting)) {
+        GSequenceIter *first = g_sequence_get_begin_iter(faults->waiting);
+        struct lsk_armed_rule *armed = g_sequence_get(first);
+        const struct lsk_rule *rule = &armed->rule;
+        if (rule->at > transfer->number) {
+            faults->first_waiting = rule->at;
+            return;
+        }
+        g_sequence_remove(first);
+        faults->console_faults_waiting -= strikes_console(rule);
+        if (LSK_FAULT_TRAITS[rule->kind].scope == LSK_SCOPE_TRANSFER) {
+            g_ptr_array_add(faults->live, armed);
+        } else if (rule->at == transfer->number && transfer->start >= rule->from &&
+                   transfer->start < rule->until) {
+            /* Nothing that a console does at T reaches a console before T + 1. */
+            lsk_faults_schedule_episode(faults, armed, lsk_faults_console_victims(faults, rule),
+                                        transfer->start + strikes_console(rule));
+        }
+    }
+}
+
+struct lsk_quirks lsk_faults_take_quirks(struct lsk_faults *faults, uint32_t player) {
+    const int32_t most_ppm = (int32_t)LSK_FAULT_TRAITS[LSK_FAULT_DRIFT].most;
+    struct lsk_quirks quirks = {0};
+    for (guint index = 0; index < faults->rules->len; index++) {
+        const struct lsk_rule *rule =
+            &((const struct lsk_armed_rule *)g_ptr_array_index(faults->rules, index))->rule;
+        if (LSK_FAULT_TRAITS[rule->kind].scope == LSK_SCOPE_POWER_ON &&
+            lsk_has_player(lsk_faults_console_victims(faults, rule), player)) {
+            quirks.drift_ppm = CLAMP(quirks.drift_ppm + (int32_t)rule->amount, -most_ppm, most_ppm);
+            quirks.ram_noise |= rule->kind == LSK_FAULT_RAM_NOISE;
+            lsk_faults_fire(faults, &(struct lsk_fault){.kind = rule->kind,
+                                                        .rule = index,
+                                                        .victims = lsk_player_bit(player),
+                                                        .amount = rule->amount});
+        }
+    }
+    return quirks;
+}

@@ -1,0 +1,88 @@
+#include "faults/ledger.h"
+
+#include "base/random.h"
+
+#include <string.h>
+
+static bool is_delay(const struct lsk_fault *fault) {
+    return fault->kind == LSK_FAULT_LATENCY || fault->kind == LSK_FAULT_JITTER;
+}
+
+static gint compare_faults(gconstpointer first, gconstpointer second) {
+    const struct lsk_fault *left = first;
+    const struct lsk_fault *right = second;
+    const uint64_t keys[][2] = {{left->time, right->time},
+                                {left->transfer, right->transfer},
+                                {left->kind, right->kind},
+                                {left->victims, right->victims}};
+    for (size_t index = 0; index < G_N_ELEMENTS(keys); index++) {
+        if (keys[index][0] != keys[index][1]) {
+            return keys[index][0] < keys[index][1] ? -1 : 1;
+        }
+    }
+    return 0;
+}
+
+static void remember(struct lsk_ledger *ledger, const struct lsk_fault *fault) {
+    if (ledger->recent_count == LSK_RECENT_FAULTS) {
+        memmove(ledger->recent, ledger->recent + 1, --ledger->recent_count * sizeof *fault);
+    }
+    uint32_t index = ledger->recent_count++;
+    for (; index > 0 && compare_faults(&ledger->recent[index - 1], fault) > 0; index--) {
+        ledger->recent[index] = ledger->recent[index - 1];
+    }
+    ledger->recent[index] = *fault;
+}
+
+void lsk_ledger_record(struct lsk_ledger *ledger, const struct lsk_fault *fault) {
+    ledger->counts[fault->kind]++;
+    if (fault->transfer == 0) {
+        ledger->digest +=
+            lsk_random(fault->kind, fault->victims, fault->time, (uint64_t)fault->amount);
+    }
+    if (!is_delay(fault)) {
+        remember(ledger, fault);
+    }
+    if (ledger->all != NULL) {
+        g_array_append_val(ledger->all, *fault);
+    }
+}
+
+struct lsk_rule lsk_fault_as_rule(const struct lsk_fault *fault) {
+    struct lsk_rule rule = lsk_rule_of_kind(fault->kind);
+    rule.at = fault->transfer;
+    rule.to = fault->victims;
+    if (LSK_FAULT_TRAITS[fault->kind].scope == LSK_SCOPE_EPISODE) {
+        rule.from = fault->time;
+        rule.length = (lsk_time)fault->amount;
+    } else if (fault->kind == LSK_FAULT_CORRUPT) {
+        rule.mask = (uint32_t)fault->amount;
+    } else {
+        rule.amount = fault->amount;
+    }
+    return rule;
+}
+
+GArray *lsk_faults_as_rules(const GArray *faults) {
+    g_autoptr(GArray) sorted = g_array_copy((GArray *)faults);
+    g_array_sort(sorted, compare_faults);
+    GArray *rules = g_array_new(FALSE, FALSE, sizeof(struct lsk_rule));
+    for (guint index = 0; index < sorted->len;) {
+        struct lsk_fault fault = g_array_index(sorted, struct lsk_fault, index++);
+        if (is_delay(&fault)) {
+            fault.kind = LSK_FAULT_LATENCY;
+            for (; index < sorted->len; index++) {
+                const struct lsk_fault *next = &g_array_index(sorted, struct lsk_fault, index);
+                if (!is_delay(next) || next->transfer != fault.transfer) {
+                    break;
+                }
+                fault.amount += next->amount;
+            }
+        }
+        if (!is_delay(&fault) || fault.amount > 0) {
+            const struct lsk_rule rule = lsk_fault_as_rule(&fault);
+            g_array_append_val(rules, rule);
+        }
+    }
+    return rules;
+}

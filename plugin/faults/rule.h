@@ -1,0 +1,89 @@
+/* Fault rules: a kind and keys, such as `drop rate=1% to=p2 from=10s until=20s`. */
+#ifndef LSK_FAULTS_RULE_H
+#define LSK_FAULTS_RULE_H
+
+#include "base/quantity.h"
+
+/* Seeded decisions depend on these numbers: add new kinds at the end. */
+enum lsk_fault_kind {
+    LSK_FAULT_LATENCY,
+    LSK_FAULT_JITTER,
+    LSK_FAULT_DROP,
+    LSK_FAULT_BLANK,
+    LSK_FAULT_CORRUPT,
+    LSK_FAULT_SLIP,
+    LSK_FAULT_LAG,
+    LSK_FAULT_UNPLUG,
+    LSK_FAULT_RESET,
+    LSK_FAULT_POWER_OFF,
+    LSK_FAULT_HOG,
+    LSK_FAULT_IRQ_LATE,
+    LSK_FAULT_IRQ_LOST,
+    LSK_FAULT_DRIFT,
+    LSK_FAULT_RAM_NOISE,
+    LSK_FAULT_KIND_COUNT,
+};
+
+enum lsk_fault_scope {
+    LSK_SCOPE_TRANSFER, /* strikes transfers that start in its window */
+    LSK_SCOPE_EPISODE,  /* sets in at a moment and lasts for its `length` */
+    LSK_SCOPE_POWER_ON, /* a property of the console */
+};
+
+enum lsk_fault_measure {
+    LSK_MEASURE_NONE,
+    LSK_MEASURE_TIME,
+    LSK_MEASURE_COUNT,
+    LSK_MEASURE_PPM,
+};
+
+struct lsk_fault_traits {
+    const char *name;
+    enum lsk_fault_scope scope;
+    enum lsk_fault_measure measure; /* what `by=` gives */
+    uint32_t most;                  /* the largest count or ppm */
+    bool physical;                  /* real hardware has it */
+    bool needs_peer;
+};
+
+extern const struct lsk_fault_traits LSK_FAULT_TRAITS[LSK_FAULT_KIND_COUNT];
+
+enum {
+    LSK_MAX_RULES = 200000,
+    LSK_MAX_BURST = 1000000,
+};
+
+struct lsk_rule {
+    enum lsk_fault_kind kind;
+    bool has_rate;
+    lsk_chance rate; /* per transfer; per frame for an episode */
+    uint64_t at;     /* a transfer's number, or zero */
+    uint32_t burst;  /* how many transfers each hit covers */
+    uint8_t to;      /* zero for the kind's default */
+    lsk_time from;
+    lsk_time until;  /* LSK_NEVER if open */
+    lsk_time length; /* of an episode; LSK_NEVER if it does not end */
+    int64_t amount;  /* in the kind's measure */
+    uint32_t mask;   /* corrupt: exactly these bits, if not zero */
+};
+
+/* What a rule is read against. */
+struct lsk_rule_context {
+    enum lsk_platform platform;
+    uint32_t players;
+    bool has_cable;
+};
+
+/* A rule that always strikes, with the kind's default amount. */
+struct lsk_rule lsk_rule_of_kind(enum lsk_fault_kind kind);
+
+bool lsk_fault_kind_parse(const char *name, enum lsk_fault_kind *kind, GError **error);
+
+/* Appends to an array of struct lsk_rule what `text` means: one rule, or those of a preset. */
+bool lsk_rules_parse(const char *text, const struct lsk_rule_context *context, GArray *rules,
+                     GError **error);
+
+/* Text that parses back to the same rule. The caller frees it. */
+char *lsk_rule_format(const struct lsk_rule *rule);
+
+#endif
