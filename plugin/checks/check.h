@@ -1,0 +1,30 @@
+/* One kind of check. It looks at the consoles between frames, and says what it finds. */
+#ifndef LSK_CHECKS_CHECK_H
+#define LSK_CHECKS_CHECK_H
+
+#include "checks/findings.h"
+#include "checks/ticks.h"
+
+struct lsk_check_context {
+    const struct lsk_scenario *scenario;
+    struct lsk_rig *rig;
+    struct lsk_findings *findings;
+    uint32_t state_size; /* of a tick */
+};
+
+/* A check's own struct starts with this. Any callback may be NULL. */
+struct lsk_check {
+    void (*tick)(struct lsk_check *check, const struct lsk_tick *tick);
+    void (*frame)(struct lsk_check *check);  /* after the frame's ticks */
+    void (*finish)(struct lsk_check *check); /* once, if the run ends with no failure */
+    void (*clear)(struct lsk_check *check);  /* before it is freed */
+    const struct lsk_check_context *context;
+};
+
+/* Each returns NULL if the scenario does not call for it. */
+struct lsk_check *lsk_crash_check_new(const struct lsk_check_context *context);
+struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context);
+struct lsk_check *lsk_lockstep_check_new(const struct lsk_check_context *context);
+struct lsk_check *lsk_linked_check_new(const struct lsk_check_context *context);
+
+#endif

@@ -1,0 +1,95 @@
+#include "checks/checks.h"
+
+#include "checks/check.h"
+
+/* In the order in which their doubts matter. */
+static struct lsk_check *(*const CONSTRUCTORS[])(const struct lsk_check_context *context) = {
+    lsk_crash_check_new,
+    lsk_linked_check_new,
+    lsk_lockstep_check_new,
+    lsk_hang_check_new,
+};
+
+struct lsk_checks {
+    struct lsk_check_context context;
+    struct lsk_ticks *ticks;
+    struct lsk_check *list[G_N_ELEMENTS(CONSTRUCTORS) + 1];
+    void (*tick_observer)(void *context, const struct lsk_tick *tick);
+    void *tick_observer_context;
+};
+
+struct lsk_checks *lsk_checks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
+                                  struct lsk_findings *findings) {
+    struct lsk_checks *checks = g_new0(struct lsk_checks, 1);
+    checks->context = (struct lsk_check_context){scenario, rig, findings, 0};
+    if (scenario->checks.tick.where != NULL) {
+        checks->ticks = lsk_ticks_new(scenario, rig);
+        checks->context.state_size = lsk_ticks_state_size(checks->ticks);
+    }
+    struct lsk_check **next = checks->list;
+    for (size_t index = 0; index < G_N_ELEMENTS(CONSTRUCTORS); index++) {
+        *next = CONSTRUCTORS[index](&checks->context);
+        if (*next != NULL) {
+            (*next++)->context = &checks->context;
+        }
+    }
+    return checks;
+}
+
+void lsk_checks_free(struct lsk_checks *checks) {
+    for (struct lsk_check **check = checks->list; *check != NULL; check++) {
+        if ((*check)->clear != NULL) {
+            (*check)->clear(*check);
+        }
+        g_free(*check);
+    }
+    g_clear_pointer(&checks->ticks, lsk_ticks_free);
+    g_free(checks);
+}
+
+void lsk_checks_observe_ticks(struct lsk_checks *checks,
+                              void (*observer)(void *context, const struct lsk_tick *tick),
+                              void *context) {
+    checks->tick_observer = observer;
+    checks->tick_observer_context = context;
+}
+
+void lsk_checks_frame(struct lsk_checks *checks) {
+    struct lsk_tick *tick = NULL;
+    while (checks->ticks != NULL && (tick = lsk_ticks_take(checks->ticks)) != NULL) {
+        for (struct lsk_check **check = checks->list; *check != NULL; check++) {
+            if ((*check)->tick != NULL) {
+                (*check)->tick(*check, tick);
+            }
+        }
+        if (checks->tick_observer != NULL) {
+            checks->tick_observer(checks->tick_observer_context, tick);
+        }
+        g_free(tick);
+    }
+    for (struct lsk_check **check = checks->list; *check != NULL; check++) {
+        if ((*check)->frame != NULL) {
+            (*check)->frame(*check);
+        }
+    }
+}
+
+enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks) {
+    struct lsk_findings *findings = checks->context.findings;
+    for (struct lsk_check **check = checks->list; *check != NULL; check++) {
+        if ((*check)->finish != NULL && findings->failure.verdict == LSK_VERDICT_PASS) {
+            (*check)->finish(*check);
+        }
+    }
+    if (findings->failure.verdict != LSK_VERDICT_PASS) {
+        return findings->failure.verdict;
+    }
+    if (findings->checks_held == 0) {
+        lsk_findings_doubt(findings, "%s",
+                           checks->ticks != NULL
+                               ? "Nothing was compared. Name the shared state with --sync"
+                               : "No check was given. Name the game's step counter with --tick "
+                                 "and its shared state with --sync");
+    }
+    return findings->doubt != NULL ? LSK_VERDICT_INCONCLUSIVE : LSK_VERDICT_PASS;
+}

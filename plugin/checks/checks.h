@@ -1,0 +1,25 @@
+/* All the checks that a scenario calls for, on one rig. */
+#ifndef LSK_CHECKS_CHECKS_H
+#define LSK_CHECKS_CHECKS_H
+
+#include "checks/findings.h"
+#include "checks/ticks.h"
+
+struct lsk_checks;
+
+/* Before the rig first advances. It borrows all three. */
+struct lsk_checks *lsk_checks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
+                                  struct lsk_findings *findings);
+void lsk_checks_free(struct lsk_checks *checks);
+
+/* Shows each tick to one onlooker, such as a trace. */
+void lsk_checks_observe_ticks(struct lsk_checks *checks,
+                              void (*observer)(void *context, const struct lsk_tick *tick),
+                              void *context);
+
+/* After each advance of a frame. */
+void lsk_checks_frame(struct lsk_checks *checks);
+/* After the last. */
+enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks);
+
+#endif

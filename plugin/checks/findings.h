@@ -1,0 +1,53 @@
+/* What the checks have found so far. */
+#ifndef LSK_CHECKS_FINDINGS_H
+#define LSK_CHECKS_FINDINGS_H
+
+#include "base/error.h"
+#include "base/platform.h"
+#include "base/verdict.h"
+
+enum {
+    LSK_MAX_DIFFERENCES = 64,
+};
+
+struct lsk_difference {
+    char *name;
+    char *values[LSK_MAX_PLAYERS];
+    char *writers[LSK_MAX_PLAYERS]; /* the code that last wrote it, where that is known */
+};
+
+struct lsk_failure {
+    enum lsk_verdict verdict; /* LSK_VERDICT_PASS while there is none */
+    lsk_time time;
+    char *message; /* one sentence */
+    char *cause;   /* the same for runs that fail for one reason: no time, tick or player in it */
+    bool has_tick;
+    uint64_t tick;
+    GArray *differences;       /* of struct lsk_difference, the first few; or NULL */
+    uint32_t difference_count; /* of all */
+};
+
+struct lsk_findings {
+    struct lsk_failure failure; /* the earliest */
+    char *doubt;                /* why the run cannot pass, if no check failed */
+    uint64_t ticks_compared;
+    uint32_t checks_held; /* how many of the user's checks really ran */
+    GPtrArray *notices;   /* of text */
+};
+
+void lsk_findings_init(struct lsk_findings *findings);
+void lsk_findings_clear(struct lsk_findings *findings);
+
+/* Returns the failure, for more detail, or NULL if an earlier one stands. */
+struct lsk_failure *lsk_findings_fail(struct lsk_findings *findings, enum lsk_verdict verdict,
+                                      lsk_time time, const char *cause, const char *format, ...)
+    G_GNUC_PRINTF(5, 6);
+/* Takes over the difference's text. */
+void lsk_failure_add_difference(struct lsk_failure *failure, struct lsk_difference *difference);
+
+/* The first doubt stands. Say what to do about it. */
+void lsk_findings_doubt(struct lsk_findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void lsk_findings_notice(struct lsk_findings *findings, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+
+#endif

@@ -1,0 +1,223 @@
+/* The shared state is equal on all consoles at equal ticks.
+ *
+ * A tick waits until every other console has had one of the same value, however much later. A
+ * match uses up all the ticks before it, which lets counters wrap, skip and restart. */
+#include "checks/check.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    MOST_WAITING_TICKS = 8192,
+    MOST_WAITING_BYTES = 16 << 20,
+};
+
+struct backlog {
+    GQueue ticks;
+    bool in_step; /* it has matched since its counter last restarted */
+    lsk_time alone_since;
+    lsk_time latest;
+};
+
+struct lockstep_check {
+    struct lsk_check check;
+    struct backlog backlogs[LSK_MAX_PLAYERS];
+    uint8_t *first_state;
+    bool state_changed;
+};
+
+static uint8_t field_mask(const struct lsk_field *field, uint32_t byte) {
+    if (field->bit_count == 0) {
+        return UINT8_MAX;
+    }
+    return (uint8_t)((UINT64_MAX >> (64 - field->bit_count)) << field->bit_offset >> 8 * byte);
+}
+
+static bool field_differs(const struct lsk_field *field, struct lsk_tick *const *ticks,
+                          uint32_t players, uint32_t base) {
+    for (uint32_t player = 1; player < players; player++) {
+        for (uint32_t byte = 0; byte < field->size; byte++) {
+            const uint32_t at = base + field->offset + byte;
+            if (((ticks[0]->state[at] ^ ticks[player]->state[at]) & field_mask(field, byte)) != 0) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static struct lsk_failure *fail_at(const struct lsk_check_context *context,
+                                   const struct lsk_tick *tick, const char *name) {
+    /* Elements of one array are one cause. */
+    g_auto(GStrv) parts = g_regex_split_simple("\\[\\d+\\]", name, G_REGEX_RAW, 0);
+    g_autofree char *cause = g_strjoinv("[]", parts);
+    struct lsk_failure *failure =
+        lsk_findings_fail(context->findings, LSK_VERDICT_DESYNC, tick->time, cause,
+                          "The consoles disagree on %s at tick %" PRIu64, name, tick->value);
+    if (failure != NULL) {
+        failure->has_tick = true;
+        failure->tick = tick->value;
+    }
+    return failure;
+}
+
+/* Only fields count: bytes of padding may differ. */
+static void report_differences(const struct lsk_check_context *context,
+                               struct lsk_tick *const *ticks, const struct lsk_tick *last) {
+    const GArray *syncs = context->scenario->checks.syncs;
+    struct lsk_failure *failure = NULL;
+    uint32_t base = 0;
+    for (guint index = 0; index < syncs->len; index++) {
+        const struct lsk_variable *sync = &g_array_index(syncs, struct lsk_variable, index);
+        g_autoptr(GArray) fields = lsk_place_fields(&sync->places[0], sync->where);
+        for (guint each = 0; each < fields->len; each++) {
+            const struct lsk_field *field = &g_array_index(fields, struct lsk_field, each);
+            if (!field_differs(field, ticks, context->rig->players, base)) {
+                continue;
+            }
+            if (failure == NULL && (failure = fail_at(context, last, field->name)) == NULL) {
+                return;
+            }
+            struct lsk_difference difference = {.name = g_strdup(field->name)};
+            for (uint32_t player = 0; player < context->rig->players; player++) {
+                difference.values[player] = lsk_field_format(field, ticks[player]->state + base);
+            }
+            lsk_failure_add_difference(failure, &difference);
+        }
+        base += sync->places[0].size;
+    }
+}
+
+static void compare(struct lockstep_check *lockstep, struct lsk_tick *const *ticks,
+                    const struct lsk_tick *last) {
+    const struct lsk_check_context *context = lockstep->check.context;
+    context->findings->ticks_compared++;
+    if (lockstep->first_state == NULL) {
+        lockstep->first_state = g_memdup2(last->state, context->state_size);
+    }
+    lockstep->state_changed = lockstep->state_changed ||
+                              memcmp(lockstep->first_state, last->state, context->state_size) != 0;
+    for (uint32_t player = 1; player < context->rig->players; player++) {
+        if (memcmp(ticks[0]->state, ticks[player]->state, context->state_size) != 0) {
+            report_differences(context, ticks, last);
+            return;
+        }
+    }
+}
+
+static struct lsk_tick *find(const struct backlog *backlog, uint64_t value) {
+    for (const GList *link = backlog->ticks.head; link != NULL; link = link->next) {
+        if (((struct lsk_tick *)link->data)->value == value) {
+            return link->data;
+        }
+    }
+    return NULL;
+}
+
+static void use_up(struct backlog *backlog, const struct lsk_tick *match) {
+    for (bool done = false; !done;) {
+        g_autofree struct lsk_tick *first = g_queue_pop_head(&backlog->ticks);
+        done = first == match;
+    }
+    backlog->in_step = true;
+    backlog->alone_since = LSK_NEVER;
+}
+
+static void add(struct lockstep_check *lockstep, const struct lsk_tick *tick) {
+    struct backlog *backlog = &lockstep->backlogs[tick->player];
+    const size_t size = sizeof *tick + lockstep->check.context->state_size;
+    if (tick->restarts) {
+        /* What it counted on its own, as on a title screen, must not meet a peer's new ticks. */
+        if (!backlog->in_step) {
+            g_queue_clear_full(&backlog->ticks, g_free);
+        }
+        backlog->in_step = false;
+    }
+    if (backlog->ticks.length >= MIN(MOST_WAITING_TICKS, MOST_WAITING_BYTES / size)) {
+        g_free(g_queue_pop_head(&backlog->ticks));
+    }
+    g_queue_push_tail(&backlog->ticks, g_memdup2(tick, size));
+    backlog->alone_since = lsk_earlier(backlog->alone_since, tick->time);
+    backlog->latest = tick->time;
+}
+
+/* Consoles that were in step, and now all tick on without ever meeting, have parted ways. */
+static void check_parted(const struct lockstep_check *lockstep, const struct lsk_tick *tick) {
+    const struct lsk_check_context *context = lockstep->check.context;
+    const struct lsk_check_plan *plan = &context->scenario->checks;
+    for (uint32_t player = 0; player < context->rig->players; player++) {
+        const struct backlog *backlog = &lockstep->backlogs[player];
+        if (backlog->latest < backlog->alone_since + plan->timeout) {
+            return;
+        }
+    }
+    struct lsk_failure *failure =
+        context->findings->ticks_compared > 0 ? fail_at(context, tick, plan->tick.where) : NULL;
+    if (failure != NULL) {
+        struct lsk_difference difference = {.name = g_strdup(plan->tick.where)};
+        for (uint32_t player = 0; player < context->rig->players; player++) {
+            const struct lsk_tick *latest = lockstep->backlogs[player].ticks.tail->data;
+            difference.values[player] = g_strdup_printf("%" PRIu64, latest->value);
+        }
+        lsk_failure_add_difference(failure, &difference);
+    }
+}
+
+static void match(struct lsk_check *check, const struct lsk_tick *tick) {
+    struct lockstep_check *lockstep = (struct lockstep_check *)check;
+    const uint32_t players = check->context->rig->players;
+    if (check->context->findings->failure.verdict != LSK_VERDICT_PASS) {
+        return;
+    }
+    add(lockstep, tick);
+    struct lsk_tick *ticks[LSK_MAX_PLAYERS] = {NULL};
+    ticks[tick->player] = g_queue_peek_tail(&lockstep->backlogs[tick->player].ticks);
+    for (uint32_t player = 0; player < players; player++) {
+        if (player != tick->player &&
+            (ticks[player] = find(&lockstep->backlogs[player], tick->value)) == NULL) {
+            check_parted(lockstep, tick);
+            return;
+        }
+    }
+    compare(lockstep, ticks, tick);
+    for (uint32_t player = 0; player < players; player++) {
+        use_up(&lockstep->backlogs[player], ticks[player]);
+    }
+}
+
+static void finish(struct lsk_check *check) {
+    const struct lockstep_check *lockstep = (const struct lockstep_check *)check;
+    struct lsk_findings *findings = check->context->findings;
+    if (findings->ticks_compared == 0) {
+        lsk_findings_doubt(findings,
+                           "Nothing was compared: %s never reached the same value on every console "
+                           "after they linked. Check --tick, or run for longer",
+                           check->context->scenario->checks.tick.where);
+        return;
+    }
+    findings->checks_held++;
+    if (!lockstep->state_changed && findings->ticks_compared > 1) {
+        lsk_findings_notice(findings,
+                            "the compared state never changed: check --sync, and the input");
+    }
+}
+
+static void clear(struct lsk_check *check) {
+    struct lockstep_check *lockstep = (struct lockstep_check *)check;
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        g_queue_clear_full(&lockstep->backlogs[player].ticks, g_free);
+    }
+    g_free(lockstep->first_state);
+}
+
+struct lsk_check *lsk_lockstep_check_new(const struct lsk_check_context *context) {
+    if (context->scenario->checks.syncs->len == 0) {
+        return NULL;
+    }
+    struct lockstep_check *lockstep = g_new0(struct lockstep_check, 1);
+    lockstep->check = (struct lsk_check){.tick = match, .finish = finish, .clear = clear};
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        lockstep->backlogs[player].alone_since = LSK_NEVER;
+    }
+    return &lockstep->check;
+}

@@ -1,0 +1,158 @@
+#include "checks/ticks.h"
+
+#include "mgba/memory.h"
+
+enum {
+    /* A counter may step by more than one; a larger jump is a restart. */
+    LARGEST_STEP = 16,
+};
+
+struct counter {
+    struct lsk_ticks *ticks;
+    const struct lsk_place *place;
+    uint64_t value; /* as last handed over */
+    /* A counter of several bytes may be written in parts. A value that is not the next one waits
+     * here, in case it is only half written. */
+    struct lsk_tick *unfinished;
+    uint32_t bytes_written;
+    GQueue done;
+};
+
+struct lsk_ticks {
+    const struct lsk_scenario *scenario;
+    const struct lsk_link *link;
+    uint32_t state_size;
+    struct counter counters[LSK_MAX_PLAYERS];
+};
+
+static uint64_t value_mask(const struct lsk_place *place) {
+    return UINT64_MAX >> (64 - (place->bit_count != 0 ? place->bit_count : 8 * place->size));
+}
+
+static uint64_t read_counter(const struct lsk_place *place, const struct lsk_console *console) {
+    uint64_t value = 0;
+    lsk_console_read(console, place->address, (uint8_t *)&value, place->size);
+    return GUINT64_FROM_LE(value) >> place->bit_offset & value_mask(place);
+}
+
+static uint64_t distance(const struct counter *counter, uint64_t from, uint64_t to) {
+    return (to - from) & value_mask(counter->place);
+}
+
+static struct lsk_tick *sample(const struct lsk_ticks *ticks, const struct lsk_console *console,
+                               uint64_t value) {
+    struct lsk_tick *tick = g_malloc(sizeof *tick + ticks->state_size);
+    tick->player = lsk_console_player(console);
+    tick->time = lsk_console_now(console);
+    tick->value = value;
+    const GArray *syncs = ticks->scenario->checks.syncs;
+    uint8_t *bytes = tick->state;
+    for (guint index = 0; index < syncs->len; index++) {
+        const struct lsk_place *place =
+            &g_array_index(syncs, struct lsk_variable, index).places[tick->player];
+        lsk_place_read(place, console, ticks->scenario->platform, bytes);
+        bytes += place->size;
+    }
+    return tick;
+}
+
+static void finish(struct counter *counter) {
+    struct lsk_tick *tick = g_steal_pointer(&counter->unfinished);
+    counter->bytes_written = 0;
+    if (tick->value == counter->value) {
+        g_free(tick);
+        return;
+    }
+    tick->restarts = distance(counter, counter->value, tick->value) > LARGEST_STEP &&
+                     distance(counter, tick->value, counter->value) > 1;
+    counter->value = tick->value;
+    g_queue_push_tail(&counter->done, tick);
+}
+
+static void written(void *context, struct lsk_console *console, uint32_t address, uint32_t size) {
+    struct counter *counter = context;
+    const struct lsk_place *place = counter->place;
+    const uint32_t start = place->address.offset;
+    const uint32_t bytes = lsk_low_bits(MIN(address + size - start, place->size)) &
+                           ~lsk_low_bits(MAX(address, start) - start);
+    const uint64_t value = read_counter(place, console);
+    if (counter->unfinished != NULL &&
+        ((counter->bytes_written & bytes) != 0 ||
+         distance(counter, counter->unfinished->value, value) == 1)) {
+        finish(counter);
+    }
+    if (counter->unfinished == NULL && value == counter->value) {
+        return;
+    }
+    g_free(counter->unfinished);
+    counter->unfinished = sample(counter->ticks, console, value);
+    counter->bytes_written |= bytes;
+    if (distance(counter, counter->value, value) == 1 ||
+        counter->bytes_written == lsk_low_bits(place->size)) {
+        finish(counter);
+    }
+}
+
+static void powered(void *context, struct lsk_console *console, bool on) {
+    struct counter *counter = context;
+    g_clear_pointer(&counter->unfinished, g_free);
+    counter->bytes_written = 0;
+    if (on) {
+        counter->value = read_counter(counter->place, console);
+    }
+}
+
+struct lsk_ticks *lsk_ticks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig) {
+    struct lsk_ticks *ticks = g_new0(struct lsk_ticks, 1);
+    ticks->scenario = scenario;
+    ticks->link = rig->link;
+    const GArray *syncs = scenario->checks.syncs;
+    for (guint index = 0; index < syncs->len; index++) {
+        ticks->state_size += g_array_index(syncs, struct lsk_variable, index).places[0].size;
+    }
+    for (uint32_t player = 0; player < rig->players; player++) {
+        struct counter *counter = &ticks->counters[player];
+        counter->ticks = ticks;
+        counter->place = &scenario->checks.tick.places[player];
+        lsk_console_watch(rig->consoles[player], &(struct lsk_watch){
+                                                     .address = counter->place->address,
+                                                     .size = counter->place->size,
+                                                     .context = counter,
+                                                     .written = written,
+                                                 });
+        lsk_console_observe(rig->consoles[player],
+                            &(struct lsk_console_observer){.context = counter, .powered = powered});
+    }
+    return ticks;
+}
+
+void lsk_ticks_free(struct lsk_ticks *ticks) {
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        g_free(ticks->counters[player].unfinished);
+        g_queue_clear_full(&ticks->counters[player].done, g_free);
+    }
+    g_free(ticks);
+}
+
+uint32_t lsk_ticks_state_size(const struct lsk_ticks *ticks) {
+    return ticks->state_size;
+}
+
+static struct lsk_tick *take_earliest(struct lsk_ticks *ticks) {
+    const struct lsk_tick *earliest = NULL;
+    for (uint32_t player = 0; player < ticks->scenario->players; player++) {
+        const struct lsk_tick *first = g_queue_peek_head(&ticks->counters[player].done);
+        if (first != NULL && (earliest == NULL || first->time < earliest->time)) {
+            earliest = first;
+        }
+    }
+    return earliest != NULL ? g_queue_pop_head(&ticks->counters[earliest->player].done) : NULL;
+}
+
+struct lsk_tick *lsk_ticks_take(struct lsk_ticks *ticks) {
+    struct lsk_tick *tick = NULL;
+    while ((tick = take_earliest(ticks)) != NULL && tick->time < ticks->link->first_exchange) {
+        g_free(tick);
+    }
+    return tick;
+}

@@ -1,0 +1,28 @@
+/* Each console's game ticks, with the shared state as it stood at each.
+ *
+ * Consoles run ahead of one another, so ticks are gathered during a frame and handed over at its
+ * end, in time order. Ticks from before the consoles first exchanged data are left out. */
+#ifndef LSK_CHECKS_TICKS_H
+#define LSK_CHECKS_TICKS_H
+
+#include "scenario/scenario.h"
+
+struct lsk_tick {
+    uint32_t player;
+    lsk_time time;
+    uint64_t value;
+    bool restarts;   /* not a step forward from the tick before */
+    uint8_t state[]; /* the bytes of each `sync`, one after another */
+};
+
+struct lsk_ticks;
+
+struct lsk_ticks *lsk_ticks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig);
+void lsk_ticks_free(struct lsk_ticks *ticks);
+
+uint32_t lsk_ticks_state_size(const struct lsk_ticks *ticks);
+
+/* The next tick, which the caller frees, or NULL when none is left. */
+struct lsk_tick *lsk_ticks_take(struct lsk_ticks *ticks);
+
+#endif

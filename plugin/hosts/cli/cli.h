@@ -1,0 +1,51 @@
+/* The command line. Each command is a file of this folder. */
+#ifndef LSK_HOSTS_CLI_CLI_H
+#define LSK_HOSTS_CLI_CLI_H
+
+#include "scenario/scenario.h"
+
+#include <json.h>
+
+enum lsk_exit {
+    LSK_EXIT_PASS = 0,
+    LSK_EXIT_FAILURE = 1,
+    LSK_EXIT_BAD_INPUT = 2,
+    LSK_EXIT_INCONCLUSIVE = 3,
+};
+
+struct lsk_invocation {
+    const char *program;           /* as typed */
+    struct lsk_settings *settings; /* the scenario file, then the ROMs and flags */
+    GPtrArray *operands;           /* of text, for a command that takes no TARGET */
+};
+
+struct lsk_command {
+    const char *name;
+    const char *operands; /* NULL means TARGET */
+    const char *summary;
+    const char *example;
+    const struct lsk_key_group *const *keys; /* ends with NULL */
+    /* On bad input, sets the error. */
+    enum lsk_exit (*perform)(const struct lsk_invocation *invocation, GError **error);
+};
+
+extern const struct lsk_command LSK_RUN_COMMAND;
+extern const struct lsk_command LSK_SOAK_COMMAND;
+
+/* arguments.c. `arguments[0]` is the command's name. */
+bool lsk_cli_parse(const struct lsk_command *command, int count, char **arguments,
+                   struct lsk_invocation *invocation, GError **error);
+void lsk_cli_print_help(const struct lsk_command *command);
+
+/* output.c */
+void lsk_cli_print(const char *text);
+void lsk_cli_warn(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Takes the object over. */
+void lsk_cli_print_json(json_object *object);
+/* Builds the scenario, and prints its notices. */
+struct lsk_scenario *lsk_cli_scenario(const struct lsk_settings *settings, GError **error);
+/* The `run` command that repeats one seed of these settings. The caller frees it. */
+char *lsk_cli_repeat_command(const struct lsk_invocation *invocation, uint64_t seed);
+enum lsk_exit lsk_cli_exit_for(enum lsk_verdict verdict);
+
+#endif

@@ -1,0 +1,98 @@
+#include "link/link.h"
+
+#include "base/random.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+static void disturb(void *context, struct lsk_transfer *transfer) {
+    struct lsk_link *link = context;
+    lsk_faults_disturb(&link->faults, transfer);
+    for (uint32_t index = 0; index < link->observer_count; index++) {
+        if (link->observers[index].starting != NULL) {
+            link->observers[index].starting(link->observers[index].context, transfer);
+        }
+    }
+}
+
+static uint8_t unplugged(void *context, lsk_time now, lsk_time *until) {
+    struct lsk_link *link = context;
+    return lsk_faults_unplugged(&link->faults, now, until);
+}
+
+/* A fault counts by its effect, so a ledger written back as rules gives the same digest. */
+static uint64_t digest_transfer(uint64_t digest, const struct lsk_transfer *transfer,
+                                uint32_t players) {
+    const struct lsk_disturbance *disturbance = &transfer->disturbance;
+    uint64_t words[3 + 3 * LSK_MAX_PLAYERS] = {
+        transfer->start,
+        transfer->end,
+        (uint64_t)transfer->mode << 48 | (uint64_t)transfer->owner << 40 |
+            (uint64_t)transfer->members << 32 | (uint64_t)transfer->errors << 24 |
+            (uint64_t)disturbance->dropped << 16 | (uint64_t)disturbance->blanked << 8 |
+            disturbance->irq_lost,
+    };
+    size_t count = 3;
+    for (uint32_t player = 0; player < players; player++) {
+        words[count++] = transfer->received[player];
+        words[count++] = (uint64_t)transfer->sent[player] << 32 | disturbance->flips[player];
+        words[count++] = disturbance->irq_delay[player] << 16 |
+                         (uint64_t)disturbance->lag[player] << 8 |
+                         disturbance->missed_edges[player];
+    }
+    return XXH3_64bits_withSeed(words, count * sizeof *words, digest);
+}
+
+static void finished(void *context, const struct lsk_transfer *transfer) {
+    struct lsk_link *link = context;
+    link->transfer_digest = digest_transfer(link->transfer_digest, transfer, link->cable.players);
+    link->recent[link->transfers++ % LSK_RECENT_TRANSFERS] = *transfer;
+    if (lsk_transfer_is_exchange(transfer)) {
+        link->exchanges++;
+        link->first_exchange = lsk_earlier(link->first_exchange, transfer->end);
+        link->linked_players |= transfer->members;
+    }
+    for (uint32_t index = 0; index < link->observer_count; index++) {
+        if (link->observers[index].finished != NULL) {
+            link->observers[index].finished(link->observers[index].context, transfer);
+        }
+    }
+}
+
+struct lsk_link *lsk_link_new(const struct lsk_link_options *options) {
+    struct lsk_link *link = g_new0(struct lsk_link, 1);
+    link->options = *options;
+    link->first_exchange = LSK_NEVER;
+    lsk_faults_init(&link->faults, options->seed, options->players, options->keep_ledger);
+    const struct lsk_cable_hooks hooks = {link, disturb, finished, unplugged};
+    lsk_cable_init(&link->cable, options->cable, options->players, &hooks);
+    return link;
+}
+
+void lsk_link_free(struct lsk_link *link) {
+    lsk_faults_clear(&link->faults);
+    g_free(link);
+}
+
+void lsk_link_observe(struct lsk_link *link, const struct lsk_link_observer *observer) {
+    g_assert(link->observer_count < LSK_MAX_LINK_OBSERVERS);
+    link->observers[link->observer_count++] = *observer;
+}
+
+void lsk_link_add_rule(struct lsk_link *link, const struct lsk_rule *rule) {
+    lsk_faults_add(&link->faults, rule, link->barrier);
+}
+
+void lsk_link_retire_rules(struct lsk_link *link, enum lsk_fault_kind kind) {
+    lsk_faults_retire(&link->faults, kind, link->barrier);
+}
+
+void lsk_link_move_barrier(struct lsk_link *link, lsk_time time) {
+    lsk_faults_plan(&link->faults, time);
+    lsk_cable_refresh_plugs(&link->cable);
+    link->barrier = time;
+}
+
+uint64_t lsk_link_digest(const struct lsk_link *link) {
+    return lsk_random(link->transfer_digest, link->faults.ledger.digest, link->transfers, 0);
+}

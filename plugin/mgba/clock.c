@@ -1,0 +1,99 @@
+/* Keeps a console's clock within what the link allows. */
+#include "mgba/machine.h"
+
+enum {
+    MILLION = 1000000,
+};
+
+__extension__ typedef unsigned __int128 wide;
+
+lsk_time lsk_console_time_of(const struct lsk_console *console, uint64_t tick) {
+    lsk_time clocks = tick * console->machine->clocks_per_tick;
+    if (console->quirks.drift_ppm != 0) {
+        clocks =
+            (lsk_time)((wide)clocks * MILLION / (uint32_t)(MILLION + console->quirks.drift_ppm));
+    }
+    return console->origin + clocks;
+}
+
+/* The first tick at or after `time`. */
+uint64_t lsk_console_tick_at(const struct lsk_console *console, lsk_time time) {
+    lsk_time clocks = lsk_later(time, console->origin) - console->origin;
+    if (console->quirks.drift_ppm != 0) {
+        clocks = (lsk_time)(((wide)clocks * (uint32_t)(MILLION + console->quirks.drift_ppm) +
+                             MILLION - 1) /
+                            MILLION);
+    }
+    return console->machine->clocks_per_tick == 1 ? clocks : (clocks + 1) / 2;
+}
+
+static uint64_t current_tick(const struct lsk_console *console) {
+    return console->ticks + (uint64_t)*console->timing->relativeCycles;
+}
+
+lsk_time lsk_console_now(const struct lsk_console *console) {
+    return lsk_console_time_of(console, current_tick(console));
+}
+
+static void find_horizon(struct lsk_console *console, uint64_t tick) {
+    const struct lsk_link_options *options = &console->link->options;
+    console->horizon =
+        lsk_console_tick_at(console, lsk_link_horizon(console->link, console->player));
+    if (options->reference || options->slice != 0) {
+        const uint64_t slice = options->slice / console->machine->clocks_per_tick;
+        console->horizon = MIN(console->horizon, tick + MAX(slice, 1));
+    }
+}
+
+void lsk_console_begin_access(struct lsk_console *console, bool changes_port) {
+    const lsk_time now = lsk_console_now(console);
+    while (!lsk_link_may_access(console->link, console->player, now, changes_port)) {
+        lsk_fiber_yield(console->fiber);
+    }
+}
+
+void lsk_console_end_access(struct lsk_console *console) {
+    find_horizon(console, current_tick(console));
+    int32_t *next_event = console->timing->nextEvent;
+    *next_event = lsk_console_step_to(console, *next_event, console->horizon);
+}
+
+/* The event is queued for the very tick of the interrupt, which may just have passed, so that it
+ * takes its turn among mGBA's own. */
+static void queue_interrupts(struct lsk_console *console, lsk_time time) {
+    lsk_time due = 0;
+    while ((due = lsk_cable_take_interrupt(&console->link->cable, console->player, time)) !=
+           LSK_NEVER) {
+        if (!mTimingIsScheduled(console->timing, &console->interrupt_event)) {
+            mTimingSchedule(console->timing, &console->interrupt_event,
+                            (int32_t)(lsk_console_tick_at(console, due) - current_tick(console)));
+        }
+        LSK_TELL_OBSERVERS(console, interrupted, due)
+    }
+}
+
+int32_t lsk_console_wait(struct lsk_console *console, int32_t step, enum lsk_lane_state state) {
+    struct lsk_link *link = console->link;
+    uint64_t target = console->ticks + (uint64_t)step;
+    do {
+        lsk_time time = lsk_console_time_of(console, target);
+        link->lanes[console->player] = (struct lsk_lane){.state = state, .time = time};
+        if (link->options.slice != 0) {
+            lsk_fiber_yield(console->fiber);
+        }
+        while (!lsk_link_may_reach(link, console->player, &time)) {
+            lsk_fiber_yield(console->fiber);
+        }
+        if (state != LSK_LANE_RUNNING) {
+            target = CLAMP(lsk_console_tick_at(console, time), console->ticks, target);
+        }
+        queue_interrupts(console, time);
+        struct lsk_fault upset;
+        while (link->faults.next_upset[console->player] <= time &&
+               lsk_faults_take_upset(&link->faults, console->player, time, &upset)) {
+            lsk_console_suffer(console, &upset, target);
+        }
+        find_horizon(console, target);
+    } while (target >= console->horizon);
+    return (int32_t)(target - console->ticks);
+}

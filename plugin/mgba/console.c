@@ -1,0 +1,71 @@
+#include "mgba/machine.h"
+
+struct lsk_console *lsk_console_attach(struct mCore *core, struct lsk_link *link, uint32_t player,
+                                       const struct lsk_console_options *options) {
+    const struct lsk_machine *machine =
+        core->platform(core) == mPLATFORM_GB ? &LSK_GB_MACHINE : &LSK_GBA_MACHINE;
+    struct lsk_console *console = g_malloc0(machine->console_size);
+    console->machine = machine;
+    console->core = core;
+    console->timing = core->timing;
+    console->link = link;
+    console->player = player;
+    console->options = *options;
+    console->boot_at = lsk_later(options->boot_at, link->barrier);
+    console->observers = g_array_new(FALSE, FALSE, sizeof(struct lsk_console_observer));
+    console->watches = g_array_new(FALSE, FALSE, sizeof(struct lsk_watch));
+    console->fiber = lsk_fiber_new(lsk_console_live, console);
+    link->lanes[player] = (struct lsk_lane){.state = LSK_LANE_RUNNING, .time = link->barrier};
+    machine->attach(console);
+    return console;
+}
+
+void lsk_console_detach(struct lsk_console *console) {
+    console->machine->detach(console);
+    mTimingDeschedule(console->timing, &console->frame_event);
+    mTimingDeschedule(console->timing, &console->interrupt_event);
+    lsk_fiber_free(console->fiber);
+    g_array_unref(console->observers);
+    g_array_unref(console->watches);
+    g_free(console);
+}
+
+void lsk_console_resume(struct lsk_console *console) {
+    console->resumed = true;
+    lsk_fiber_resume(console->fiber);
+    console->resumed = false;
+    if (console->restarts) {
+        console->restarts = false;
+        lsk_fiber_free(console->fiber);
+        console->fiber = lsk_fiber_new(lsk_console_live, console);
+    }
+}
+
+void lsk_console_observe(struct lsk_console *console, const struct lsk_console_observer *observer) {
+    g_array_append_val(console->observers, *observer);
+}
+
+uint32_t lsk_console_player(const struct lsk_console *console) {
+    return console->player;
+}
+
+bool lsk_console_is_on(const struct lsk_console *console) {
+    return console->on;
+}
+
+lsk_time lsk_console_dark_until(const struct lsk_console *console) {
+    return console->boot_at;
+}
+
+const struct lsk_crash *lsk_console_crash(const struct lsk_console *console) {
+    return &console->crash;
+}
+
+struct lsk_address lsk_console_location(const struct lsk_console *console) {
+    const uint32_t offset = console->machine->program_counter(console);
+    return (struct lsk_address){offset, console->machine->bank(console, offset)};
+}
+
+uint32_t lsk_console_register(const struct lsk_console *console, uint32_t index) {
+    return console->machine->read_register(console, index);
+}

@@ -1,0 +1,100 @@
+/* A libmgba core plugged into a link.
+ *
+ * The console takes over the core's serial port and its event loop, and runs it on a fiber:
+ *
+ *     while (lsk_link_furthest_behind(link, &player)) lsk_console_resume(consoles[player]);
+ *
+ * The core stays its owner's, and must outlive the console. */
+#ifndef LSK_MGBA_CONSOLE_H
+#define LSK_MGBA_CONSOLE_H
+
+#include "link/link.h"
+
+struct mCore;
+struct lsk_console;
+
+/* In the order of the GBA's KEYINPUT. */
+enum lsk_key {
+    LSK_KEY_A,
+    LSK_KEY_B,
+    LSK_KEY_SELECT,
+    LSK_KEY_START,
+    LSK_KEY_RIGHT,
+    LSK_KEY_LEFT,
+    LSK_KEY_UP,
+    LSK_KEY_DOWN,
+    LSK_KEY_R,
+    LSK_KEY_L,
+    LSK_KEY_COUNT,
+};
+
+struct lsk_console_options {
+    lsk_time boot_at;
+    bool already_running; /* join as the core stands, with no reset */
+    GBytes *state;        /* borrowed: a save state to load at the first power-on */
+    bool sound;           /* somebody listens to the core's samples */
+    /* The keys held in a frame, counted from power-on. NULL leaves the keys to the core's owner. */
+    uint16_t (*keys)(void *context, uint32_t player, uint32_t frame);
+    void *keys_context;
+};
+
+/* Any of them may be NULL. They run in the middle of emulation, in the console's own time order,
+ * and may read its memory, its time and its place in the code. They change nothing. */
+struct lsk_console_observer {
+    void *context;
+    void (*powered)(void *context, struct lsk_console *console, bool on);
+    /* A line for mGBA's debug log. Level 0 is fatal, 1 an error, 2 a warning, 3 and 4 milder. */
+    void (*printed)(void *context, struct lsk_console *console, uint32_t level, const char *text);
+    /* Just before a serial register is written, or just after it is read. */
+    void (*accessed)(void *context, struct lsk_console *console, uint32_t address, uint16_t value,
+                     bool is_write);
+    void (*interrupted)(void *context, struct lsk_console *console, lsk_time time);
+};
+
+/* `written` is called after a store into the range, and `called` as execution jumps to its start.
+ */
+struct lsk_watch {
+    struct lsk_address address;
+    uint32_t size;
+    void *context;
+    void (*written)(void *context, struct lsk_console *console, uint32_t address, uint32_t size);
+    void (*called)(void *context, struct lsk_console *console);
+};
+
+enum lsk_crash_kind {
+    LSK_CRASH_NONE,
+    LSK_CRASH_ILLEGAL_INSTRUCTION,
+    LSK_CRASH_LEFT_MEMORY,
+};
+
+/* A console that crashes goes dark. */
+struct lsk_crash {
+    enum lsk_crash_kind kind;
+    lsk_time time;
+    struct lsk_address address;
+};
+
+struct lsk_console *lsk_console_attach(struct mCore *core, struct lsk_link *link, uint32_t player,
+                                       const struct lsk_console_options *options);
+/* Gives the core its own port back. It may stand in mid-instruction: reset it before it runs. */
+void lsk_console_detach(struct lsk_console *console);
+
+/* Runs the console as far as the link lets it. */
+void lsk_console_resume(struct lsk_console *console);
+
+void lsk_console_observe(struct lsk_console *console, const struct lsk_console_observer *observer);
+void lsk_console_watch(struct lsk_console *console, const struct lsk_watch *watch);
+
+uint32_t lsk_console_player(const struct lsk_console *console);
+lsk_time lsk_console_now(const struct lsk_console *console);
+bool lsk_console_is_on(const struct lsk_console *console);
+/* When it was last switched on, or next will be. */
+lsk_time lsk_console_dark_until(const struct lsk_console *console);
+const struct lsk_crash *lsk_console_crash(const struct lsk_console *console);
+
+/* The instruction that runs. Inside a BIOS call, the one that made the call. */
+struct lsk_address lsk_console_location(const struct lsk_console *console);
+/* r0-r15 on the GBA; on the Game Boy AF, BC, DE, HL, SP and PC. */
+uint32_t lsk_console_register(const struct lsk_console *console, uint32_t index);
+
+#endif

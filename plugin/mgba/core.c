@@ -1,0 +1,94 @@
+#include "mgba/core.h"
+
+#include "mgba/libmgba.h"
+
+#include <mgba/internal/gb/gb.h>
+
+/* Cartridge clocks start at noon on 2 January 2001, and follow emulated time. */
+static const int64_t CLOCK_START_MS = 978436800000;
+
+static void discard_log(struct mLogger *logger G_GNUC_UNUSED, int category G_GNUC_UNUSED,
+                        enum mLogLevel level G_GNUC_UNUSED, const char *format G_GNUC_UNUSED,
+                        va_list arguments G_GNUC_UNUSED) {
+}
+
+void lsk_silence_mgba(void) {
+    static struct mLogger silence = {.log = discard_log};
+    mLogSetDefaultLogger(&silence);
+}
+
+/* mGBA writes into what it maps, even a ROM (for cartridge clocks), so each core gets a copy. */
+static struct VFile *private_copy(GBytes *bytes) {
+    return VFileMemChunk(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+static void set_model(struct mCore *core, enum lsk_model model) {
+    static const enum GBModel models[] = {GB_MODEL_AUTODETECT, GB_MODEL_DMG, GB_MODEL_MGB,
+                                          GB_MODEL_CGB, GB_MODEL_AGB};
+    struct GB *gb = core->board;
+    gb->model = models[model];
+    GBDetectModel(gb);
+    /* A Super Game Boy has no link port, and its screen has a border. */
+    if (gb->model == GB_MODEL_SGB) {
+        gb->model = GB_MODEL_DMG;
+    }
+}
+
+static struct mCore *load(const struct lsk_loadout *loadout, GError **error) {
+    const bool is_gb = loadout->rom->platform == LSK_PLATFORM_GB;
+    struct mCore *core = mCoreCreate(is_gb ? mPLATFORM_GB : mPLATFORM_GBA);
+    core->init(core);
+    mCoreInitConfig(core, NULL);
+    core->rtc.override = RTC_FAKE_EPOCH;
+    core->rtc.value = CLOCK_START_MS;
+
+    bool loaded = core->loadROM(core, private_copy(loadout->rom->bytes)) ||
+                  lsk_fail(error, "mGBA cannot load %s", loadout->rom->path);
+    if (loaded && is_gb) {
+        set_model(core, loadout->model);
+    }
+    if (loaded && loadout->save != NULL) {
+        core->loadSave(core, private_copy(loadout->save));
+    }
+    if (loaded && loadout->bios != NULL) {
+        struct VFile *bios = private_copy(loadout->bios);
+        core->opts.skipBios = true;
+        if (!core->loadBIOS(core, bios, 0)) {
+            bios->close(bios);
+            loaded = lsk_fail(error, "the BIOS file is not one of a %s",
+                              lsk_platform_name(loadout->rom->platform));
+        }
+    }
+    if (!loaded) {
+        g_clear_pointer(&core, lsk_core_free);
+    }
+    return core;
+}
+
+bool lsk_loadout_check(const struct lsk_loadout *loadout, GError **error) {
+    struct mCore *core = load(loadout, error);
+    if (core == NULL) {
+        return false;
+    }
+    core->reset(core);
+    const bool accepted = loadout->state == NULL || lsk_core_load_state(core, loadout->state);
+    lsk_core_free(core);
+    return accepted ||
+           lsk_fail(error, "the save state is not one that mGBA made from %s", loadout->rom->path);
+}
+
+struct mCore *lsk_core_new(const struct lsk_loadout *loadout) {
+    return load(loadout, NULL);
+}
+
+void lsk_core_free(struct mCore *core) {
+    mCoreConfigDeinit(&core->config);
+    core->deinit(core);
+}
+
+bool lsk_core_load_state(struct mCore *core, GBytes *state) {
+    struct VFile *file = private_copy(state);
+    const bool loaded = mCoreLoadStateNamed(core, file, SAVESTATE_SAVEDATA);
+    file->close(file);
+    return loaded;
+}

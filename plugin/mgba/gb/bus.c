@@ -1,0 +1,72 @@
+/* Hooks on the SM83's loads and stores: they lead SB and SC to the port, tell it of writes to DIV,
+ * and lead stores to the watches. */
+#include "mgba/gb/gb.h"
+
+enum {
+    DIV = GB_BASE_IO | GB_REG_DIV,
+    /* mGBA counts the divider in steps of this many cycles. */
+    DIVIDER_STEP_CYCLES = GB_DMG_DIV_PERIOD,
+};
+
+static bool is_serial(const struct lsk_gb *gb, uint16_t address) {
+    return (address == LSK_REG_SB || address == LSK_REG_SC) && gb->console.resumed;
+}
+
+struct lsk_gb_divider lsk_gb_divider(const struct lsk_gb *gb) {
+    const struct GBTimer *timer = &gb->board->timer;
+    const int32_t ticks_per_cycle = gb->cpu->tMultiplier;
+    const int32_t ticks_since_step =
+        timer->nextDiv - mTimingUntil(&gb->board->timing, &timer->event);
+    return (struct lsk_gb_divider){
+        .cycles = (uint16_t)(timer->internalDiv * DIVIDER_STEP_CYCLES +
+                             (uint32_t)(ticks_since_step / ticks_per_cycle)),
+        .clocks_per_cycle = (uint8_t)(ticks_per_cycle * 2),
+    };
+}
+
+static uint8_t load8(struct SM83Core *cpu, uint16_t address) {
+    struct lsk_gb *gb = lsk_gb_of(cpu);
+    if (!is_serial(gb, address)) {
+        return gb->memory.load8(cpu, address);
+    }
+    struct lsk_console *console = &gb->console;
+    lsk_console_begin_access(console, false);
+    const uint8_t value = lsk_gb_port_read(&console->link->cable, console->player, address);
+    gb->board->memory.io[address - GB_BASE_IO] = value;
+    LSK_TELL_OBSERVERS(console, accessed, address, value, false)
+    lsk_console_end_access(console);
+    return value;
+}
+
+static void store_port(struct lsk_gb *gb, uint16_t address, uint8_t value) {
+    struct lsk_console *console = &gb->console;
+    lsk_console_begin_access(console, true);
+    if (address == DIV) {
+        lsk_gb_port_reset_divider(&console->link->cable, console->player);
+    } else {
+        LSK_TELL_OBSERVERS(console, accessed, address, value, true)
+        lsk_gb_port_write(&console->link->cable, console->player, address, value,
+                          lsk_gb_divider(gb));
+    }
+    lsk_console_end_access(console);
+}
+
+static void store8(struct SM83Core *cpu, uint16_t address, int8_t value) {
+    struct lsk_gb *gb = lsk_gb_of(cpu);
+    if (is_serial(gb, address)) {
+        store_port(gb, address, (uint8_t)value);
+        return;
+    }
+    if (address == DIV && gb->console.resumed) {
+        store_port(gb, address, 0);
+    }
+    gb->memory.store8(cpu, address, value);
+    if (lsk_may_be_watched(gb->console.write_watched, address)) {
+        lsk_console_tell_written(&gb->console, address, 1);
+    }
+}
+
+void lsk_gb_hook_bus(struct lsk_gb *gb) {
+    gb->cpu->memory.load8 = load8;
+    gb->cpu->memory.store8 = store8;
+}

@@ -1,0 +1,35 @@
+/* The Game Boy's adapter. */
+#ifndef LSK_MGBA_GB_GB_H
+#define LSK_MGBA_GB_GB_H
+
+#include "mgba/machine.h"
+
+#include <mgba/internal/gb/gb.h>
+#include <mgba/internal/gb/io.h>
+#include <mgba/internal/sm83/sm83.h>
+
+struct lsk_gb {
+    struct lsk_console console;
+    struct SM83Core *cpu;
+    struct GB *board;
+    /* mGBA's own handlers. */
+    struct SM83Memory memory;
+    struct SM83InterruptHandler handlers;
+    /* Where an interrupt came in at a watched address, so that its return is no second call. */
+    uint16_t interrupted_pc;
+    uint16_t interrupted_sp;
+};
+
+static inline struct lsk_gb *lsk_gb_of(const struct SM83Core *cpu) {
+    return (struct lsk_gb *)cpu->components[LSK_COMPONENT_SLOT];
+}
+
+/* bus.c */
+void lsk_gb_hook_bus(struct lsk_gb *gb);
+struct lsk_gb_divider lsk_gb_divider(const struct lsk_gb *gb);
+
+/* events.c */
+void lsk_gb_halt(struct SM83Core *cpu);
+void lsk_gb_process_events(struct SM83Core *cpu);
+
+#endif

@@ -1,0 +1,194 @@
+#include "mgba/gb/gb.h"
+
+enum {
+    RST_38_OPCODE = 0xFF,
+    RST_38_VECTOR = 0x38,
+};
+
+static struct lsk_gb *self(const struct lsk_console *console) {
+    return (struct lsk_gb *)console;
+}
+
+static void hit_illegal(struct SM83Core *cpu) {
+    lsk_console_report_crash(&lsk_gb_of(cpu)->console, LSK_CRASH_ILLEGAL_INSTRUCTION, cpu->pc - 1U);
+}
+
+static void attach(struct lsk_console *console) {
+    struct lsk_gb *gb = self(console);
+    gb->cpu = console->core->cpu;
+    gb->board = console->core->board;
+    gb->memory = gb->cpu->memory;
+    gb->handlers = gb->cpu->irqh;
+    gb->cpu->components[LSK_COMPONENT_SLOT] = &console->component;
+    gb->cpu->irqh.processEvents = lsk_gb_process_events;
+    gb->cpu->irqh.halt = lsk_gb_halt;
+    gb->cpu->irqh.hitIllegal = hit_illegal;
+    lsk_gb_hook_bus(gb);
+
+    /* A Color that runs a monochrome game has no fast clock. */
+    GBDetectModel(gb->board);
+    const struct GBCartridge *header = (const struct GBCartridge *)&gb->board->memory.rom[0x100];
+    console->link->cable.ports[console->player].color =
+        gb->board->model >= GB_MODEL_CGB && (header->cgb & 0x80) != 0;
+}
+
+static void detach(struct lsk_console *console) {
+    struct lsk_gb *gb = self(console);
+    gb->cpu->memory.load8 = gb->memory.load8;
+    gb->cpu->memory.store8 = gb->memory.store8;
+    gb->cpu->memory.setActiveRegion = gb->memory.setActiveRegion;
+    gb->cpu->irqh = gb->handlers;
+    gb->cpu->components[LSK_COMPONENT_SLOT] = NULL;
+}
+
+static void powered_on(struct lsk_console *console) {
+    struct lsk_gb *gb = self(console);
+    const uint8_t *io = gb->board->memory.io;
+    mTimingDeschedule(console->timing, &gb->board->sio.event);
+    for (uint32_t address = LSK_REG_SB; address <= LSK_REG_SC; address++) {
+        lsk_gb_port_write(&console->link->cable, console->player, address, io[address - GB_BASE_IO],
+                          lsk_gb_divider(gb));
+    }
+}
+
+static void run(struct mCore *core) {
+    SM83Run(core->cpu);
+}
+
+/* Empty memory reads as RST 38, so a lost CPU ends up there; if the vector is empty too, it stays.
+ */
+static void each_frame(struct lsk_console *console) {
+    const struct lsk_gb *gb = self(console);
+    const uint16_t pc = gb->cpu->pc;
+    if ((pc >= GB_BASE_UNUSABLE && pc < GB_BASE_HRAM) ||
+        ((pc == RST_38_VECTOR || pc == RST_38_VECTOR + 1) &&
+         gb->board->memory.romBase[RST_38_VECTOR] == RST_38_OPCODE)) {
+        lsk_console_report_crash(console, LSK_CRASH_LEFT_MEMORY, pc);
+    }
+}
+
+static void raise_interrupt(struct lsk_console *console, uint32_t ticks_late G_GNUC_UNUSED) {
+    struct GB *board = self(console)->board;
+    board->memory.io[GB_REG_IF] |= 1 << GB_IRQ_SIO;
+    GBUpdateIRQs(board);
+}
+
+static void jump(struct SM83Core *cpu, uint16_t address) {
+    struct lsk_gb *gb = lsk_gb_of(cpu);
+    gb->memory.setActiveRegion(cpu, address);
+    if (address == gb->interrupted_pc && cpu->sp == gb->interrupted_sp) {
+        gb->interrupted_sp = 0;
+    } else if (lsk_may_be_watched(gb->console.jump_watched, address)) {
+        lsk_console_tell_jump(&gb->console, address);
+    }
+}
+
+static uint16_t enter_interrupt(struct SM83Core *cpu) {
+    struct lsk_gb *gb = lsk_gb_of(cpu);
+    if (lsk_may_be_watched(gb->console.jump_watched, cpu->pc)) {
+        gb->interrupted_pc = cpu->pc;
+        gb->interrupted_sp = (uint16_t)(cpu->sp + sizeof cpu->pc);
+    }
+    return gb->handlers.irqVector(cpu);
+}
+
+static void watch_jumps(struct lsk_console *console) {
+    self(console)->cpu->irqh.irqVector = enter_interrupt;
+    self(console)->cpu->memory.setActiveRegion = jump;
+}
+
+static int32_t bank(const struct lsk_console *console, uint32_t offset) {
+    const struct GB *board = self(console)->board;
+    const struct GBMemory *memory = &board->memory;
+    if (offset >= GB_BASE_CART_BANK1 && offset < GB_BASE_VRAM) {
+        return memory->romSize > 2 * GB_SIZE_CART_BANK0 ? memory->currentBank : LSK_BANK_MAPPED;
+    }
+    if (offset >= GB_BASE_VRAM && offset < GB_BASE_EXTERNAL_RAM) {
+        return board->video.vramCurrentBank;
+    }
+    if (offset >= GB_BASE_EXTERNAL_RAM && offset < GB_BASE_WORKING_RAM_BANK0) {
+        return memory->sramCurrentBank;
+    }
+    if (offset >= GB_BASE_WORKING_RAM_BANK1 && offset < GB_BASE_OAM &&
+        board->model >= GB_MODEL_CGB) {
+        return memory->wramCurrentBank;
+    }
+    return LSK_BANK_MAPPED;
+}
+
+static uint8_t *banked(uint8_t *block, size_t block_size, uint32_t bank_size, int32_t index,
+                       uint32_t offset, uint32_t *size) {
+    const size_t start = (size_t)index * bank_size + offset % bank_size;
+    if (block == NULL || start >= block_size) {
+        return NULL;
+    }
+    *size = MIN(*size, (uint32_t)MIN(block_size - start, bank_size - offset % bank_size));
+    return block + start;
+}
+
+static uint8_t *locate(const struct lsk_console *console, struct lsk_address address,
+                       uint32_t *size) {
+    struct GB *board = self(console)->board;
+    struct GBMemory *memory = &board->memory;
+    const uint32_t offset = address.offset;
+    const int32_t mapped = bank(console, offset);
+    const int32_t index = mapped != LSK_BANK_MAPPED && address.bank >= 0 ? address.bank : mapped;
+    if (offset < GB_BASE_VRAM) {
+        return banked(memory->rom, memory->romSize, GB_SIZE_CART_BANK0,
+                      index >= 0 ? index : offset >= GB_BASE_CART_BANK1, offset, size);
+    }
+    if (offset < GB_BASE_EXTERNAL_RAM) {
+        return banked(board->video.vram, GB_SIZE_VRAM, GB_SIZE_VRAM_BANK0, index, offset, size);
+    }
+    if (offset < GB_BASE_WORKING_RAM_BANK0) {
+        return banked(memory->sram, board->sramSize, GB_SIZE_EXTERNAL_RAM, index, offset, size);
+    }
+    if (offset < GB_BASE_OAM) {
+        return banked(memory->wram, GB_SIZE_WORKING_RAM, GB_SIZE_WORKING_RAM_BANK0,
+                      offset < GB_BASE_WORKING_RAM_BANK1 ? 0 : MAX(index, 1), offset, size);
+    }
+    if (offset < GB_BASE_IO) {
+        return board->video.oam.raw + (offset - GB_BASE_OAM);
+    }
+    if (offset < GB_BASE_HRAM) {
+        return memory->io + (offset - GB_BASE_IO);
+    }
+    return offset < GB_BASE_IE ? memory->hram + (offset - GB_BASE_HRAM) : &memory->ie;
+}
+
+static void work_ram(const struct lsk_console *console, struct lsk_block *blocks) {
+    struct GBMemory *memory = &self(console)->board->memory;
+    /* mGBA makes the work RAM at the first reset. */
+    blocks[0] =
+        (struct lsk_block){memory->wram, memory->wram != NULL ? GB_SIZE_WORKING_RAM : 0, true};
+    blocks[1] = (struct lsk_block){memory->hram, GB_SIZE_HRAM, true};
+}
+
+static uint32_t program_counter(const struct lsk_console *console) {
+    return (uint16_t)(self(console)->cpu->pc - 1);
+}
+
+static uint32_t read_register(const struct lsk_console *console, uint32_t index) {
+    const struct SM83Core *cpu = self(console)->cpu;
+    const uint32_t registers[] = {
+        (uint32_t)cpu->a << 8 | cpu->f.packed, cpu->bc, cpu->de, cpu->hl, cpu->sp, cpu->pc};
+    return registers[index % G_N_ELEMENTS(registers)];
+}
+
+const struct lsk_machine LSK_GB_MACHINE = {
+    .platform = LSK_PLATFORM_GB,
+    .clocks_per_tick = 2,
+    .console_size = sizeof(struct lsk_gb),
+    .attach = attach,
+    .detach = detach,
+    .powered_on = powered_on,
+    .run = run,
+    .each_frame = each_frame,
+    .raise_interrupt = raise_interrupt,
+    .watch_jumps = watch_jumps,
+    .locate = locate,
+    .work_ram = work_ram,
+    .bank = bank,
+    .program_counter = program_counter,
+    .read_register = read_register,
+};

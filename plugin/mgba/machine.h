@@ -1,0 +1,161 @@
+/* The inside of a console: what is common to both machines, and the seam between them.
+ *
+ * A console's own time is `ticks` of mGBA's timing: cycles on the GBA, half cycles on the Game Boy.
+ * The machines replace mGBA's event loop with one that asks the link before it moves that clock.
+ * No event is ever queued for the link's sake alone, so where a console waits cannot change what
+ * it computes. */
+#ifndef LSK_MGBA_MACHINE_H
+#define LSK_MGBA_MACHINE_H
+
+#include "base/fiber.h"
+#include "mgba/console.h"
+#include "mgba/libmgba.h"
+
+enum {
+    LSK_WORK_RAM_BLOCKS = 2,
+    LSK_WATCH_PAGE_BYTES = 4,
+    LSK_WATCH_PAGES = 0x8000 / LSK_WATCH_PAGE_BYTES,
+    LSK_COMPONENT_SLOT = CPU_COMPONENT_MISC_4,
+};
+
+struct lsk_block {
+    uint8_t *bytes;
+    uint32_t size;
+    bool noisy; /* false where noise would overwrite the program */
+};
+
+struct lsk_machine {
+    enum lsk_platform platform;
+    uint32_t clocks_per_tick;
+    size_t console_size; /* of the machine's struct, which starts with a struct lsk_console */
+    void (*attach)(struct lsk_console *console);
+    void (*detach)(struct lsk_console *console);
+    /* After a reset or a state load: moves the core's serial registers to the port. */
+    void (*powered_on)(struct lsk_console *console);
+    /* Runs the CPU up to its next events, and them. */
+    void (*run)(struct mCore *core);
+    void (*each_frame)(struct lsk_console *console);
+    void (*raise_interrupt)(struct lsk_console *console, uint32_t ticks_late);
+    void (*watch_jumps)(struct lsk_console *console);
+    /* The bytes at a mapped address, or NULL if nothing is there. May lower `*size`. */
+    uint8_t *(*locate)(const struct lsk_console *console, struct lsk_address address,
+                       uint32_t *size);
+    void (*work_ram)(const struct lsk_console *console, struct lsk_block *blocks);
+    int32_t (*bank)(const struct lsk_console *console, uint32_t offset);
+    uint32_t (*program_counter)(const struct lsk_console *console);
+    uint32_t (*read_register)(const struct lsk_console *console, uint32_t index);
+};
+
+extern const struct lsk_machine LSK_GBA_MACHINE;
+extern const struct lsk_machine LSK_GB_MACHINE;
+
+struct lsk_console {
+    struct mCPUComponent component; /* how a hook that is given the CPU finds us */
+    const struct lsk_machine *machine;
+    struct mCore *core;
+    struct mTiming *timing;
+    struct lsk_link *link;
+    uint32_t player;
+    struct lsk_console_options options;
+    struct lsk_quirks quirks;
+
+    struct lsk_fiber *fiber;
+    bool resumed;  /* false while the core's owner, not the game, is at its memory */
+    bool restarts; /* the fiber's work is void */
+    bool on;
+    bool has_booted;
+    lsk_time boot_at;
+    struct lsk_crash crash;
+
+    lsk_time origin;  /* the time of tick 0 */
+    uint64_t ticks;   /* since power-on, up to the last events; the CPU's cycles come on top */
+    uint64_t horizon; /* the first tick that needs the link's leave */
+    uint64_t hog_end; /* in ticks */
+
+    uint32_t frame;
+    struct mTimingEvent frame_event;
+    struct mTimingEvent interrupt_event;
+
+    GArray *observers; /* of struct lsk_console_observer */
+    GArray *watches;   /* of struct lsk_watch */
+    /* By the low bits of an address, so that mirrors hit too: whether a watch may care. */
+    bool write_watched[LSK_WATCH_PAGES];
+    bool jump_watched[LSK_WATCH_PAGES];
+};
+
+#define LSK_TELL_OBSERVERS(console, callback, ...)                                                 \
+    for (guint each = 0; each < (console)->observers->len; each++) {                               \
+        const struct lsk_console_observer *observer =                                              \
+            &g_array_index((console)->observers, struct lsk_console_observer, each);               \
+        if (observer->callback != NULL) {                                                          \
+            observer->callback(observer->context, console, __VA_ARGS__);                           \
+        }                                                                                          \
+    }
+
+/* clock.c */
+
+uint64_t lsk_console_tick_at(const struct lsk_console *console, lsk_time time);
+lsk_time lsk_console_time_of(const struct lsk_console *console, uint64_t tick);
+/* Waits until the link lets the console touch its port now, and brings the cable there. */
+void lsk_console_begin_access(struct lsk_console *console, bool changes_port);
+void lsk_console_end_access(struct lsk_console *console);
+int32_t lsk_console_wait(struct lsk_console *console, int32_t step, enum lsk_lane_state state);
+
+/* Waits until the clock may move by `step` ticks, and queues any interrupt that falls in them. An
+ * idle console may get a shorter step. */
+static inline int32_t lsk_console_permit(struct lsk_console *console, int32_t step,
+                                         enum lsk_lane_state state) {
+    return console->ticks + (uint64_t)step < console->horizon
+               ? step
+               : lsk_console_wait(console, step, state);
+}
+
+/* Moves the clock by a permitted step and runs the events that are due. Returns the ticks to the
+ * next one. */
+static inline int32_t lsk_console_tick(struct lsk_console *console, int32_t step) {
+    struct mTiming *timing = console->timing;
+    *timing->relativeCycles = 0;
+    *timing->nextEvent = INT32_MAX;
+    timing->globalCycles += (uint64_t)step;
+    console->ticks += (uint64_t)step;
+    return mTimingTick(timing, step);
+}
+
+static inline bool lsk_console_is_hogged(const struct lsk_console *console) {
+    return console->ticks < console->hog_end;
+}
+
+/* Shortens `step` so that it ends no later than `tick`. */
+static inline int32_t lsk_console_step_to(const struct lsk_console *console, int32_t step,
+                                          uint64_t tick) {
+    return (int32_t)MIN(step, MAX((int64_t)(tick - console->ticks), 0));
+}
+
+/* How far a CPU that does not run may sleep, if its next event is `step` away. */
+static inline int32_t lsk_console_sleep_step(const struct lsk_console *console, int32_t step) {
+    return lsk_console_is_hogged(console) ? lsk_console_step_to(console, step, console->hog_end)
+                                          : step;
+}
+
+/* power.c */
+
+void lsk_console_live(void *context);
+/* May not return. */
+void lsk_console_suffer(struct lsk_console *console, const struct lsk_fault *upset, uint64_t tick);
+_Noreturn void lsk_console_report_crash(struct lsk_console *console, enum lsk_crash_kind kind,
+                                        uint32_t offset);
+
+/* watch.c */
+
+static inline bool lsk_may_be_watched(const bool *pages, uint32_t address) {
+    return pages[address / LSK_WATCH_PAGE_BYTES % LSK_WATCH_PAGES];
+}
+
+void lsk_console_tell_written(struct lsk_console *console, uint32_t address, uint32_t size);
+void lsk_console_tell_jump(struct lsk_console *console, uint32_t address);
+
+/* memory.c */
+
+void lsk_console_fill_with_noise(struct lsk_console *console);
+
+#endif

@@ -1,0 +1,140 @@
+/* A console's life on its fiber: dark, booting, running, and dark again. */
+#include "mgba/core.h"
+#include "mgba/machine.h"
+
+enum {
+    GB_MACHINE_CYCLE_TICKS = 8,
+    /* After mGBA's own events of the same tick. */
+    EVENT_PRIORITY = 0x80,
+};
+
+static void raise_interrupt(struct mTiming *timing G_GNUC_UNUSED, void *context, uint32_t late) {
+    struct lsk_console *console = context;
+    console->machine->raise_interrupt(console, late);
+}
+
+static void begin_frame(struct mTiming *timing, void *context, uint32_t late) {
+    struct lsk_console *console = context;
+    const struct lsk_console_options *options = &console->options;
+    mTimingSchedule(timing, &console->frame_event,
+                    (int32_t)(LSK_CLOCKS_PER_FRAME / console->machine->clocks_per_tick - late) -
+                        *timing->relativeCycles);
+    if (options->keys != NULL) {
+        console->core->setKeys(
+            console->core, options->keys(options->keys_context, console->player, console->frame));
+    }
+    console->frame++;
+    console->machine->each_frame(console);
+}
+
+static void wait_to_access(struct lsk_console *console, lsk_time time) {
+    while (!lsk_link_may_access(console->link, console->player, time, true)) {
+        lsk_fiber_yield(console->fiber);
+    }
+}
+
+_Noreturn static void go_dark(struct lsk_console *console, lsk_time now, lsk_time until) {
+    wait_to_access(console, now);
+    lsk_cable_power_off(&console->link->cable, console->player);
+    console->on = false;
+    console->boot_at = lsk_later(now, until);
+    LSK_TELL_OBSERVERS(console, powered, false)
+    console->restarts = true;
+    lsk_fiber_yield(console->fiber);
+    g_assert_not_reached();
+}
+
+void lsk_console_report_crash(struct lsk_console *console, enum lsk_crash_kind kind,
+                              uint32_t offset) {
+    console->crash = (struct lsk_crash){
+        .kind = kind,
+        .time = lsk_console_now(console),
+        .address = {offset, console->machine->bank(console, offset)},
+    };
+    go_dark(console, console->crash.time, LSK_NEVER);
+}
+
+void lsk_console_suffer(struct lsk_console *console, const struct lsk_fault *upset, uint64_t tick) {
+    const lsk_time end = lsk_earlier(upset->time + (lsk_time)upset->amount, LSK_NEVER);
+    if (upset->kind != LSK_FAULT_HOG) {
+        go_dark(console, lsk_console_time_of(console, tick), end);
+    }
+    uint64_t ticks = (uint64_t)upset->amount / console->machine->clocks_per_tick;
+    if (console->machine->platform == LSK_PLATFORM_GB) {
+        ticks += -ticks % GB_MACHINE_CYCLE_TICKS; /* the CPU goes on in the phase it had */
+    }
+    console->hog_end = MAX(console->hog_end, tick + ticks);
+}
+
+static void wait_in_the_dark(struct lsk_console *console) {
+    struct lsk_link *link = console->link;
+    const lsk_time boot_skew = console->has_booted ? 0 : console->boot_at;
+    for (lsk_time time = LSK_NEVER; time != console->boot_at;) {
+        link->lanes[console->player] =
+            (struct lsk_lane){.state = LSK_LANE_IDLE, .time = console->boot_at};
+        while (!lsk_link_may_reach(link, console->player, &time)) {
+            lsk_fiber_yield(console->fiber);
+        }
+        struct lsk_fault upset;
+        while (lsk_faults_take_upset(&link->faults, console->player, time, &upset)) {
+            if (upset.kind == LSK_FAULT_POWER_OFF) {
+                const lsk_time end = upset.time + (lsk_time)upset.amount + boot_skew;
+                console->boot_at = lsk_later(console->boot_at, lsk_earlier(end, LSK_NEVER));
+            }
+        }
+    }
+    wait_to_access(console, console->boot_at);
+}
+
+static void boot_core(struct lsk_console *console) {
+    const bool first = !console->has_booted;
+    if (first && console->options.already_running) {
+        return;
+    }
+    console->core->reset(console->core);
+    if (first && console->options.state != NULL) {
+        lsk_core_load_state(console->core, console->options.state);
+    } else if (console->quirks.ram_noise) {
+        lsk_console_fill_with_noise(console);
+    }
+}
+
+static void power_on(struct lsk_console *console) {
+    if (!console->has_booted) {
+        console->quirks = lsk_faults_take_quirks(&console->link->faults, console->player);
+    }
+    console->resumed = false;
+    boot_core(console);
+    console->resumed = true;
+
+    console->origin = console->boot_at;
+    console->ticks = 0;
+    console->horizon = 0;
+    console->hog_end = 0;
+    console->frame = 0;
+    console->on = true;
+    console->has_booted = true;
+    console->interrupt_event = (struct mTimingEvent){.context = console,
+                                                     .callback = raise_interrupt,
+                                                     .name = "linksoak interrupt",
+                                                     .priority = EVENT_PRIORITY};
+    console->frame_event = (struct mTimingEvent){.context = console,
+                                                 .callback = begin_frame,
+                                                 .name = "linksoak frame",
+                                                 .priority = EVENT_PRIORITY + 1};
+    mTimingSchedule(console->timing, &console->frame_event, 0);
+
+    lsk_cable_power_on(&console->link->cable, console->player, console->machine->platform);
+    console->machine->powered_on(console);
+    LSK_TELL_OBSERVERS(console, powered, true)
+}
+
+void lsk_console_live(void *context) {
+    struct lsk_console *console = context;
+    wait_in_the_dark(console);
+    power_on(console);
+    void (*const run)(struct mCore *) = console->machine->run;
+    for (;;) {
+        run(console->core);
+    }
+}

@@ -1,0 +1,23 @@
+/* A ROM's bytes, read once and shared by every console and run. The file is never written. */
+#ifndef LSK_MGBA_ROM_H
+#define LSK_MGBA_ROM_H
+
+#include "base/error.h"
+#include "base/platform.h"
+
+struct lsk_rom {
+    char *path;
+    enum lsk_platform platform;
+    GBytes *bytes;
+};
+
+/* Takes what mGBA takes: a Game Boy or GBA image, a GBA ELF, or an archive that holds one. */
+struct lsk_rom *lsk_rom_open(const char *path, GError **error);
+void lsk_rom_free(struct lsk_rom *rom);
+
+/* SHA-256 in hexadecimal, as sha256sum prints it. The caller frees the text. */
+char *lsk_rom_hash(const struct lsk_rom *rom);
+
+const char *lsk_platform_name(enum lsk_platform platform);
+
+#endif

@@ -1,0 +1,33 @@
+/* What a console shows. A core draws only if it has a screen, which never changes what it computes.
+ */
+#ifndef LSK_MGBA_SCREEN_H
+#define LSK_MGBA_SCREEN_H
+
+#include "base/error.h"
+
+#include <stdint.h>
+
+struct mCore;
+struct lsk_screen;
+
+/* Rows of pixels with no gaps; each is the bytes red, green, blue and one of no meaning. */
+struct lsk_picture {
+    uint32_t width;
+    uint32_t height;
+    uint32_t *pixels;
+};
+
+/* Call it before the core's first reset, and free it after the core. */
+struct lsk_screen *lsk_screen_new(struct mCore *core);
+void lsk_screen_free(struct lsk_screen *screen);
+
+/* Drawing costs more than emulating: turn it off until two frames before one is wanted. */
+void lsk_screen_set_drawing(struct lsk_screen *screen, bool drawing);
+/* The last whole frame that was drawn. */
+const struct lsk_picture *lsk_screen_picture(const struct lsk_screen *screen);
+
+/* Side by side, in a new picture. The caller frees its pixels. */
+struct lsk_picture lsk_pictures_join(const struct lsk_picture *const *pictures, uint32_t count);
+GBytes *lsk_picture_to_png(const struct lsk_picture *picture);
+
+#endif

@@ -1,0 +1,101 @@
+#include "report/json.h"
+
+#include <inttypes.h>
+
+json_object *lsk_json_text(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return json_object_new_string(valid);
+}
+
+json_object *lsk_json_digest(uint64_t digest) {
+    g_autofree char *text = g_strdup_printf("%016" PRIx64, digest);
+    return json_object_new_string(text);
+}
+
+json_object *lsk_json_fault_counts(const uint64_t *counts) {
+    json_object *object = json_object_new_object();
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        if (counts[kind] != 0) {
+            json_object_object_add(object, LSK_FAULT_TRAITS[kind].name,
+                                   json_object_new_uint64(counts[kind]));
+        }
+    }
+    return object;
+}
+
+static json_object *value(const char *text) {
+    gint64 number = 0;
+    return g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &number, NULL)
+               ? json_object_new_int64(number)
+               : lsk_json_text(text);
+}
+
+static json_object *differences(const struct lsk_failure *failure, uint32_t players) {
+    json_object *list = json_object_new_array();
+    for (guint index = 0; failure->differences != NULL && index < failure->differences->len;
+         index++) {
+        const struct lsk_difference *difference =
+            &g_array_index(failure->differences, struct lsk_difference, index);
+        json_object *values = json_object_new_array();
+        json_object *writers = json_object_new_array();
+        for (uint32_t player = 0; player < players; player++) {
+            const char *writer = difference->writers[player];
+            json_object_array_add(values, value(difference->values[player]));
+            json_object_array_add(writers, writer != NULL ? lsk_json_text(writer) : NULL);
+        }
+        json_object *object = json_object_new_object();
+        json_object_object_add(object, "name", lsk_json_text(difference->name));
+        json_object_object_add(object, "values", values);
+        json_object_object_add(object, "writers", writers);
+        json_object_array_add(list, object);
+    }
+    return list;
+}
+
+static json_object *peeks(const struct lsk_run *run) {
+    json_object *object = json_object_new_object();
+    const GArray *variables = run->scenario->checks.peeks;
+    for (guint index = 0; index < variables->len; index++) {
+        const struct lsk_variable *peek = &g_array_index(variables, struct lsk_variable, index);
+        json_object *values = json_object_new_array();
+        for (uint32_t player = 0; player < run->rig->players; player++) {
+            g_autofree char *bytes = lsk_run_peek(run, peek, player);
+            json_object_array_add(values, json_object_new_string(bytes));
+        }
+        json_object_object_add(object, peek->where, values);
+    }
+    return object;
+}
+
+static json_object *notices(const struct lsk_run *run) {
+    json_object *list = json_object_new_array();
+    const GPtrArray *const sources[] = {run->scenario->notices, run->findings.notices};
+    for (size_t source = 0; source < G_N_ELEMENTS(sources); source++) {
+        for (guint index = 0; index < sources[source]->len; index++) {
+            json_object_array_add(list, lsk_json_text(g_ptr_array_index(sources[source], index)));
+        }
+    }
+    return list;
+}
+
+json_object *lsk_json_run(const struct lsk_run *run, const char *command) {
+    const struct lsk_link *link = run->rig->link;
+    const struct lsk_failure *failure = &run->findings.failure;
+    json_object *object = json_object_new_object();
+    json_object_object_add(object, "verdict", lsk_json_text(LSK_VERDICT_NAMES[run->verdict]));
+    json_object_object_add(object, "message", lsk_json_text(lsk_run_message(run)));
+    json_object_object_add(object, "seed", json_object_new_uint64(run->options.seed));
+    json_object_object_add(object, "digest", lsk_json_digest(run->digest));
+    json_object_object_add(object, "frames", json_object_new_uint64(run->frames));
+    json_object_object_add(object, "transfers", json_object_new_uint64(link->transfers));
+    json_object_object_add(object, "ticks_compared",
+                           json_object_new_uint64(run->findings.ticks_compared));
+    json_object_object_add(object, "faults", lsk_json_fault_counts(link->faults.ledger.counts));
+    json_object_object_add(object, "first_bad_tick",
+                           failure->has_tick ? json_object_new_uint64(failure->tick) : NULL);
+    json_object_object_add(object, "differences", differences(failure, run->rig->players));
+    json_object_object_add(object, "peek", peeks(run));
+    json_object_object_add(object, "notices", notices(run));
+    json_object_object_add(object, "command", lsk_json_text(command));
+    return object;
+}

@@ -1,0 +1,161 @@
+#include "report/text.h"
+
+#include <inttypes.h>
+
+enum {
+    DIFFERENCES_SHOWN = 12,
+};
+
+char *lsk_text_for_terminal(const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    GString *safe = g_string_new(NULL);
+    for (const char *next = valid; *next != '\0'; next = g_utf8_next_char(next)) {
+        const gunichar character = g_utf8_get_char(next);
+        if (character != '\n' && g_unichar_iscntrl(character)) {
+            g_string_append_printf(safe, "\\x%02x", character);
+        } else {
+            g_string_append_unichar(safe, character);
+        }
+    }
+    return g_string_free(safe, FALSE);
+}
+
+void lsk_report_fault_counts(GString *text, const uint64_t *counts) {
+    const gsize start = text->len;
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        if (counts[kind] != 0) {
+            g_string_append_printf(text, "%s%s %" PRIu64, text->len > start ? ", " : "",
+                                   LSK_FAULT_TRAITS[kind].name, counts[kind]);
+        }
+    }
+    g_string_append(text, text->len == start ? "none" : "");
+}
+
+static void append_words(GString *text, const struct lsk_transfer *transfer, uint32_t player,
+                         uint32_t players) {
+    const int digits = (transfer->bits + 3) / 4;
+    g_string_append_printf(text, "  p%u ", player + 1);
+    if (!lsk_has_player(transfer->members, player)) {
+        g_string_append(text, lsk_has_player(transfer->disturbance.dropped, player)
+                                  ? "cut off"
+                                  : "not listening");
+        return;
+    }
+    g_string_append_printf(text, "sent %0*" PRIX32 " got", digits, transfer->sent[player]);
+    if (transfer->mode != LSK_MODE_MULTI) {
+        g_string_append_printf(text, " %0*" PRIX64, digits, transfer->received[player]);
+    }
+    for (uint32_t slot = 0; transfer->mode == LSK_MODE_MULTI && slot < players; slot++) {
+        if (slot != player) {
+            g_string_append_printf(text, " %04X",
+                                   (uint16_t)(transfer->received[player] >> 16 * slot));
+        }
+    }
+    g_string_append(text, lsk_has_player(transfer->errors, player) ? " (error)" : "");
+}
+
+void lsk_report_transfer(GString *text, const struct lsk_transfer *transfer, uint32_t players) {
+    g_string_append_printf(text, "#%-6" PRIu64 " %10.6f s  %s", transfer->number,
+                           lsk_seconds(transfer->start), lsk_mode_name(transfer->mode));
+    for (uint32_t player = 0; player < players; player++) {
+        append_words(text, transfer, player, players);
+    }
+    g_string_append(text, transfer->cancelled ? "  cancelled" : "");
+}
+
+static void append_differences(GString *text, const struct lsk_failure *failure, uint32_t players) {
+    const uint32_t shown = MIN(failure->difference_count, DIFFERENCES_SHOWN);
+    for (uint32_t index = 0; index < shown; index++) {
+        const struct lsk_difference *difference =
+            &g_array_index(failure->differences, struct lsk_difference, index);
+        g_string_append_printf(text, "  %s:", difference->name);
+        for (uint32_t player = 0; player < players; player++) {
+            g_string_append_printf(text, "%s p%u %s", player > 0 ? "," : "", player + 1,
+                                   difference->values[player]);
+        }
+        g_string_append_c(text, '\n');
+        for (uint32_t player = 0; player < players; player++) {
+            if (difference->writers[player] != NULL) {
+                g_string_append_printf(text, "    p%u last wrote it in %s\n", player + 1,
+                                       difference->writers[player]);
+            }
+        }
+    }
+    if (failure->difference_count > shown) {
+        g_string_append_printf(text, "  and %u more\n", failure->difference_count - shown);
+    }
+}
+
+static void append_history(GString *text, const struct lsk_link *link) {
+    const uint64_t count = MIN(link->transfers, LSK_RECENT_TRANSFERS);
+    g_string_append(text, count > 0 ? "\nLast transfers\n" : "");
+    for (uint64_t index = link->transfers - count; index < link->transfers; index++) {
+        g_string_append(text, "  ");
+        lsk_report_transfer(text, &link->recent[index % LSK_RECENT_TRANSFERS], link->cable.players);
+        g_string_append_c(text, '\n');
+    }
+    const struct lsk_ledger *ledger = &link->faults.ledger;
+    g_string_append(text, ledger->recent_count > 0 ? "\nLast faults\n" : "");
+    for (uint32_t index = 0; index < ledger->recent_count; index++) {
+        const struct lsk_rule rule = lsk_fault_as_rule(&ledger->recent[index]);
+        g_autofree char *written = lsk_rule_format(&rule);
+        g_string_append_printf(text, "  %10.6f s  %s\n", lsk_seconds(ledger->recent[index].time),
+                               written);
+    }
+}
+
+static const char *fault_origin(const uint64_t *counts) {
+    const char *origin = "";
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        if (counts[kind] != 0 && !LSK_FAULT_TRAITS[kind].physical) {
+            return " (some synthetic: a bare cable does not have them)";
+        }
+        origin = counts[kind] != 0 ? " (all physical)" : origin;
+    }
+    return origin;
+}
+
+static void append_totals(GString *text, const struct lsk_run *run) {
+    const struct lsk_link *link = run->rig->link;
+    g_string_append_printf(text,
+                           "\n%" PRIu64 " frames (%.2f s), %" PRIu64 " transfers, %" PRIu64
+                           " ticks compared\nFaults: ",
+                           run->frames, lsk_seconds(link->barrier), link->transfers,
+                           run->findings.ticks_compared);
+    lsk_report_fault_counts(text, link->faults.ledger.counts);
+    g_string_append_printf(text, "%s\nSeed %" PRIu64 ", digest %016" PRIx64 "\n",
+                           fault_origin(link->faults.ledger.counts), run->options.seed,
+                           run->digest);
+    const GArray *peeks = run->scenario->checks.peeks;
+    for (guint index = 0; index < peeks->len; index++) {
+        const struct lsk_variable *peek = &g_array_index(peeks, struct lsk_variable, index);
+        g_string_append_printf(text, "%s:", peek->where);
+        for (uint32_t player = 0; player < run->rig->players; player++) {
+            g_autofree char *bytes = lsk_run_peek(run, peek, player);
+            g_string_append_printf(text, "%s p%u %s", player > 0 ? "," : "", player + 1, bytes);
+        }
+        g_string_append_c(text, '\n');
+    }
+    for (guint index = 0; index < run->findings.notices->len; index++) {
+        g_string_append_printf(text, "Note: %s.\n",
+                               (const char *)g_ptr_array_index(run->findings.notices, index));
+    }
+}
+
+void lsk_report_run(GString *text, const struct lsk_run *run, const char *command) {
+    const struct lsk_failure *failure = &run->findings.failure;
+    const bool failed = lsk_verdict_is_failure(run->verdict);
+    g_string_append(text, LSK_VERDICT_NAMES[run->verdict]);
+    if (failed) {
+        g_string_append_printf(text, " at %.3f s", lsk_seconds(failure->time));
+    }
+    g_string_append_printf(text, ": %s.\n", lsk_run_message(run));
+    if (failed) {
+        append_differences(text, failure, run->rig->players);
+        append_history(text, run->rig->link);
+    }
+    append_totals(text, run);
+    if (failed) {
+        g_string_append_printf(text, "\nRepeat it with:\n  %s\n", command);
+    }
+}

@@ -1,0 +1,101 @@
+#include "rig/inputs.h"
+
+#include "base/random.h"
+#include "mgba/console.h"
+
+enum {
+    /* Seeded play picks two chords in each span of this many frames. */
+    SPAN_FRAMES = 12,
+};
+
+/* One console's way through the presses. */
+struct cursor {
+    guint next;
+    uint32_t frame;
+    uint32_t held_until[LSK_KEY_COUNT];
+};
+
+struct lsk_inputs {
+    GArray *presses; /* by frame */
+    uint16_t random_keys;
+    uint32_t random_from[LSK_MAX_PLAYERS];
+    uint64_t seed;
+    struct cursor cursors[LSK_MAX_PLAYERS];
+};
+
+static gint compare_frames(gconstpointer first, gconstpointer second) {
+    const uint32_t left = ((const struct lsk_press *)first)->frame;
+    const uint32_t right = ((const struct lsk_press *)second)->frame;
+    return left < right ? -1 : left > right;
+}
+
+struct lsk_inputs *lsk_inputs_new(const struct lsk_script *script, uint64_t seed) {
+    struct lsk_inputs *inputs = g_new0(struct lsk_inputs, 1);
+    inputs->presses = g_array_copy((GArray *)script->presses);
+    inputs->random_keys = script->random_keys;
+    inputs->seed = seed;
+    g_array_sort(inputs->presses, compare_frames);
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        uint32_t *from = &inputs->random_from[player];
+        *from = script->random_from;
+        for (guint index = 0; index < inputs->presses->len; index++) {
+            const struct lsk_press *press =
+                &g_array_index(inputs->presses, struct lsk_press, index);
+            if (lsk_has_player(press->players, player)) {
+                *from = MAX(*from, press->frame + press->length);
+            }
+        }
+    }
+    return inputs;
+}
+
+void lsk_inputs_free(struct lsk_inputs *inputs) {
+    g_array_unref(inputs->presses);
+    g_free(inputs);
+}
+
+uint16_t lsk_random_keys(uint64_t seed, uint32_t player, uint32_t frame, uint16_t allowed) {
+    static const uint16_t across[] = {0, 0, 1 << LSK_KEY_LEFT, 1 << LSK_KEY_RIGHT};
+    static const uint16_t vertical[] = {0, 0, 1 << LSK_KEY_UP, 1 << LSK_KEY_DOWN};
+    const uint64_t draw = lsk_random(seed, LSK_STREAM_INPUT, frame / SPAN_FRAMES, player);
+    const uint32_t change = 2 + (uint32_t)lsk_random_below(draw, SPAN_FRAMES - 3);
+    const uint64_t bits = frame % SPAN_FRAMES < change ? draw : draw >> 24;
+
+    uint32_t keys = across[bits & 3] | vertical[bits >> 2 & 3];
+    keys |= (uint32_t)(bits >> 4 & 3) == 0 ? 1U << LSK_KEY_A : 0;
+    keys |= (uint32_t)(bits >> 6 & 3) == 0 ? 1U << LSK_KEY_B : 0;
+    keys |= (uint32_t)(bits >> 8 & 7) == 0 ? 1U << LSK_KEY_L : 0;
+    keys |= (uint32_t)(bits >> 11 & 7) == 0 ? 1U << LSK_KEY_R : 0;
+    keys |= (uint32_t)(bits >> 14 & 15) == 0 ? 1U << LSK_KEY_START : 0;
+    keys |= (uint32_t)(bits >> 14 & 15) == 1 ? 1U << LSK_KEY_SELECT : 0;
+    return (uint16_t)keys & allowed;
+}
+
+uint16_t lsk_inputs_keys(struct lsk_inputs *inputs, uint32_t player, uint32_t frame) {
+    if (frame >= inputs->random_from[player] && inputs->random_keys != 0) {
+        return lsk_random_keys(inputs->seed, player, frame, inputs->random_keys);
+    }
+    struct cursor *cursor = &inputs->cursors[player];
+    if (frame < cursor->frame) {
+        *cursor = (struct cursor){0};
+    }
+    cursor->frame = frame;
+    for (; cursor->next < inputs->presses->len; cursor->next++) {
+        const struct lsk_press *press =
+            &g_array_index(inputs->presses, struct lsk_press, cursor->next);
+        if (press->frame > frame) {
+            break;
+        }
+        for (uint32_t key = 0; key < LSK_KEY_COUNT; key++) {
+            if (lsk_has_player(press->players, player) && (press->keys >> key & 1) != 0) {
+                cursor->held_until[key] =
+                    MAX(cursor->held_until[key], press->frame + press->length);
+            }
+        }
+    }
+    uint16_t keys = 0;
+    for (uint32_t key = 0; key < LSK_KEY_COUNT; key++) {
+        keys |= (uint16_t)((cursor->held_until[key] > frame) << key);
+    }
+    return keys;
+}

@@ -1,0 +1,46 @@
+/* Two to four consoles of our own and a link, on one clock.
+ *
+ *     struct lsk_rig *rig = lsk_rig_new(&options);
+ *     lsk_rig_advance(rig, rig->link->barrier + LSK_CLOCKS_PER_FRAME);
+ *
+ * Between advances every console stands at the barrier, in a state that depends only on the
+ * options and on the barrier's time, and may be read. */
+#ifndef LSK_RIG_RIG_H
+#define LSK_RIG_RIG_H
+
+#include "mgba/console.h"
+#include "mgba/core.h"
+#include "mgba/screen.h"
+
+struct lsk_rig_options {
+    struct lsk_link_options link;
+    struct lsk_loadout loadouts[LSK_MAX_PLAYERS];
+    lsk_time boot_at[LSK_MAX_PLAYERS];
+    bool screens;
+    bool sound;
+    /* As in struct lsk_console_options. */
+    uint16_t (*keys)(void *context, uint32_t player, uint32_t frame);
+    void *keys_context;
+};
+
+struct lsk_rig {
+    uint32_t players;
+    struct lsk_link *link;
+    struct mCore *cores[LSK_MAX_PLAYERS];
+    struct lsk_console *consoles[LSK_MAX_PLAYERS];
+    struct lsk_screen *screens[LSK_MAX_PLAYERS]; /* NULL unless asked for */
+};
+
+struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options);
+void lsk_rig_free(struct lsk_rig *rig);
+
+void lsk_rig_advance(struct lsk_rig *rig, lsk_time time);
+
+/* Of every transfer and fault so far, and of each console's work RAM. */
+uint64_t lsk_rig_digest(const struct lsk_rig *rig);
+
+void lsk_rig_set_drawing(struct lsk_rig *rig, bool drawing);
+/* All screens side by side. The caller frees its pixels. */
+struct lsk_picture lsk_rig_picture(const struct lsk_rig *rig);
+
+#endif

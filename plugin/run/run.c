@@ -1,0 +1,117 @@
+#include "run/run.h"
+
+enum {
+    MOST_IDLE_RULES_NAMED = 5,
+};
+
+static uint16_t keys(void *context, uint32_t player, uint32_t frame) {
+    struct lsk_run *run = context;
+    const uint16_t scripted = lsk_inputs_keys(run->inputs, player, frame);
+    return run->options.keys != NULL
+               ? run->options.keys(run->options.keys_context, player, frame, scripted)
+               : scripted;
+}
+
+struct lsk_run *lsk_run_new(const struct lsk_scenario *scenario,
+                            const struct lsk_run_options *options) {
+    struct lsk_run *run = g_new0(struct lsk_run, 1);
+    run->scenario = scenario;
+    run->options = *options;
+    run->end = scenario->length;
+    run->inputs = lsk_inputs_new(&scenario->script, options->seed);
+
+    struct lsk_rig_options rig = {
+        .link = {.cable = scenario->cable,
+                 .players = scenario->players,
+                 .seed = options->seed,
+                 .keep_ledger = options->keep_ledger,
+                 .reference = scenario->reference,
+                 .slice = scenario->slice},
+        .screens = options->screens,
+        .sound = options->sound,
+        .keys = keys,
+        .keys_context = run,
+    };
+    for (uint32_t player = 0; player < scenario->players; player++) {
+        rig.loadouts[player] = scenario->loadouts[player];
+        rig.boot_at[player] = lsk_scenario_boot_time(scenario, options->seed, player);
+    }
+    run->rig = lsk_rig_new(&rig);
+    for (guint index = 0; index < scenario->rules->len; index++) {
+        lsk_link_add_rule(run->rig->link, &g_array_index(scenario->rules, struct lsk_rule, index));
+    }
+    lsk_findings_init(&run->findings);
+    run->checks = lsk_checks_new(scenario, run->rig, &run->findings);
+    return run;
+}
+
+void lsk_run_free(struct lsk_run *run) {
+    if (run != NULL) {
+        lsk_checks_free(run->checks);
+        lsk_findings_clear(&run->findings);
+        lsk_rig_free(run->rig);
+        lsk_inputs_free(run->inputs);
+        g_free(run);
+    }
+}
+
+bool lsk_run_step(struct lsk_run *run) {
+    run->frames++;
+    const lsk_time time = lsk_earlier(run->frames * LSK_CLOCKS_PER_FRAME, run->end);
+    lsk_rig_advance(run->rig, time);
+    lsk_checks_frame(run->checks);
+    return time < run->end && run->findings.failure.verdict == LSK_VERDICT_PASS;
+}
+
+/* A rule that never fired tested nothing, though its author thinks that it did. */
+static void notice_idle_rules(struct lsk_run *run) {
+    const GPtrArray *rules = run->rig->link->faults.rules;
+    uint32_t idle = 0;
+    for (guint index = 0; index < rules->len; index++) {
+        const struct lsk_armed_rule *armed = g_ptr_array_index(rules, index);
+        if (armed->fired == 0 && ++idle <= MOST_IDLE_RULES_NAMED) {
+            g_autofree char *text = lsk_rule_format(&armed->rule);
+            lsk_findings_notice(&run->findings, "the rule '%s' never fired", text);
+        }
+    }
+    if (idle > MOST_IDLE_RULES_NAMED) {
+        lsk_findings_notice(&run->findings, "%u more rules never fired",
+                            idle - MOST_IDLE_RULES_NAMED);
+    }
+}
+
+enum lsk_verdict lsk_run_finish(struct lsk_run *run) {
+    run->verdict = lsk_checks_finish(run->checks);
+    run->digest = lsk_rig_digest(run->rig);
+    notice_idle_rules(run);
+    return run->verdict;
+}
+
+struct lsk_run *lsk_run_whole(const struct lsk_scenario *scenario,
+                              const struct lsk_run_options *options) {
+    struct lsk_run *run = lsk_run_new(scenario, options);
+    while (lsk_run_step(run)) {
+    }
+    lsk_run_finish(run);
+    return run;
+}
+
+const char *lsk_run_message(const struct lsk_run *run) {
+    if (run->verdict == LSK_VERDICT_PASS) {
+        return "The consoles linked, and every check held";
+    }
+    return run->verdict == LSK_VERDICT_INCONCLUSIVE ? run->findings.doubt
+                                                    : run->findings.failure.message;
+}
+
+char *lsk_run_peek(const struct lsk_run *run, const struct lsk_variable *variable,
+                   uint32_t player) {
+    const struct lsk_place *place = &variable->places[player];
+    g_autofree uint8_t *bytes = g_malloc(place->size);
+    lsk_place_read(place, run->rig->consoles[player], run->scenario->platform, bytes);
+    GString *text = g_string_new(NULL);
+    for (uint32_t index = 0; index < place->size; index++) {
+        g_string_append_printf(text, "%02x", bytes[index]);
+    }
+    return g_string_free(text, FALSE);
+}

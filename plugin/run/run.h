@@ -1,0 +1,57 @@
+/* One run of a scenario: a rig, its input and its checks, from power-on to a verdict.
+ *
+ *     struct lsk_run *run = lsk_run_new(scenario, &(struct lsk_run_options){.seed = 7});
+ *     while (lsk_run_step(run)) {}
+ *     lsk_run_finish(run);
+ *
+ * Between steps the run may be read, given rules, or copied whole by fork(). */
+#ifndef LSK_RUN_RUN_H
+#define LSK_RUN_RUN_H
+
+#include "checks/checks.h"
+
+struct lsk_run_options {
+    uint64_t seed;
+    bool keep_ledger;
+    bool screens;
+    bool sound;
+    /* If not NULL, has the last word on the keys that the scenario would hold. */
+    uint16_t (*keys)(void *context, uint32_t player, uint32_t frame, uint16_t scripted);
+    void *keys_context;
+};
+
+struct lsk_run {
+    const struct lsk_scenario *scenario; /* borrowed */
+    struct lsk_run_options options;
+    struct lsk_rig *rig;
+    struct lsk_inputs *inputs;
+    struct lsk_checks *checks;
+    struct lsk_findings findings;
+    lsk_time end; /* the scenario's length, unless the owner moves it */
+    uint64_t frames;
+
+    /* Set by lsk_run_finish. */
+    enum lsk_verdict verdict;
+    uint64_t digest;
+};
+
+struct lsk_run *lsk_run_new(const struct lsk_scenario *scenario,
+                            const struct lsk_run_options *options);
+void lsk_run_free(struct lsk_run *run);
+typedef struct lsk_run lsk_run;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lsk_run, lsk_run_free)
+
+/* Runs a frame. False when the run is over: at its end, or with the frame in which it failed. */
+bool lsk_run_step(struct lsk_run *run);
+enum lsk_verdict lsk_run_finish(struct lsk_run *run);
+
+/* All three calls in one. */
+struct lsk_run *lsk_run_whole(const struct lsk_scenario *scenario,
+                              const struct lsk_run_options *options);
+
+/* The verdict's one sentence. */
+const char *lsk_run_message(const struct lsk_run *run);
+/* The variable's bytes in hexadecimal, in memory order. The caller frees them. */
+char *lsk_run_peek(const struct lsk_run *run, const struct lsk_variable *variable, uint32_t player);
+
+#endif

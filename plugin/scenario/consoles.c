@@ -1,0 +1,242 @@
+/* Which consoles take part, what is in them, and when they are switched on. */
+#include "scenario/scenario.h"
+
+#include "base/files.h"
+#include "base/random.h"
+
+#include <string.h>
+
+enum {
+    DEFAULT_SKEW_FRAMES = 2,
+    MAX_EXTRA_FILE_BYTES = 16 << 20,
+    SMALLEST_SAVE_BYTES = 256,
+    LARGEST_SAVE_BYTES = (1 << 20) + 4096, /* with room for a clock's footer */
+};
+
+const struct lsk_key_group LSK_CONSOLE_KEYS = {
+    "Consoles",
+    (const struct lsk_key_spec[]){
+        {"rom", "FILE", "in place of the scenario's; one for all, or one each",
+         LSK_KEY_REPEATS | LSK_KEY_PATH, "roms", NULL},
+        {.name = "rom-sha256", .argument = "HASH", .flags = LSK_KEY_REPEATS | LSK_KEY_FILE_ONLY},
+        {.name = "players", .argument = "N", .help = "2-4 GBAs or 2 Game Boys (2)"},
+        {.name = "cable", .argument = "KIND", .help = "gba, gb, uart or none (the console's own)"},
+        {.name = "boot-skew", .argument = "0..15s", .help = "when each is switched on (0..2f)"},
+        {"model", "p2:cgb", "Game Boy model: dmg, mgb, cgb or agb", LSK_KEY_REPEATS, "models",
+         NULL},
+        {"save", "p1:FILE", "a save to start with; it is never written",
+         LSK_KEY_REPEATS | LSK_KEY_PATH, "saves", NULL},
+        {"state", "p1:FILE", "an mGBA save state to start from", LSK_KEY_REPEATS | LSK_KEY_PATH,
+         "states", NULL},
+        {"bios", "FILE", "your own BIOS, in place of mGBA's", LSK_KEY_REPEATS | LSK_KEY_PATH, NULL,
+         NULL},
+        {0},
+    },
+};
+
+static bool add_rom(struct lsk_scenario *scenario, const char *path, GError **error) {
+    if (scenario->roms->len == LSK_MAX_PLAYERS) {
+        return lsk_fail(error, "a cable joins at most %d consoles: give one ROM, or one each",
+                        LSK_MAX_PLAYERS);
+    }
+    struct lsk_rom *rom = lsk_rom_open(path, error);
+    if (rom == NULL) {
+        return false;
+    }
+    g_ptr_array_add(scenario->roms, rom);
+    const struct lsk_rom *first = g_ptr_array_index(scenario->roms, 0);
+    scenario->platform = first->platform;
+    return rom->platform == first->platform ||
+           lsk_fail(error,
+                    "%s is for the %s and %s for the %s. Their ports do not link: give ROMs for "
+                    "one kind of console",
+                    first->path, lsk_platform_name(first->platform), rom->path,
+                    lsk_platform_name(rom->platform));
+}
+
+static bool read_roms(struct lsk_scenario *scenario, GError **error) {
+    const struct lsk_setting *setting = NULL;
+    for (guint at = 0; (setting = lsk_settings_next(scenario->settings, "rom", &at)) != NULL;) {
+        if (!add_rom(scenario, setting->value, error)) {
+            return setting->from_file && lsk_setting_blame(setting, error);
+        }
+    }
+    guint at = 0;
+    for (guint index = 0; index < scenario->roms->len; index++) {
+        const struct lsk_rom *rom = g_ptr_array_index(scenario->roms, index);
+        setting = lsk_settings_next(scenario->settings, "rom-sha256", &at);
+        g_autofree char *hash = setting != NULL ? lsk_rom_hash(rom) : NULL;
+        if (setting != NULL && g_ascii_strcasecmp(hash, setting->value) != 0) {
+            g_ptr_array_add(scenario->notices,
+                            g_strdup_printf("%s has changed since this scenario was written, so "
+                                            "its faults may strike other moments",
+                                            rom->path));
+        }
+    }
+    return scenario->roms->len > 0 ||
+           lsk_fail(error, "no ROM is given: name one, or put 'rom: game.gba' in the scenario");
+}
+
+static bool read_cable(struct lsk_scenario *scenario, GError **error) {
+    static const char *const names[] = {"none", "gba", "gb", "uart", NULL};
+    const bool is_gb = scenario->platform == LSK_PLATFORM_GB;
+    const struct lsk_setting *setting = lsk_settings_get(scenario->settings, "cable");
+    uint32_t cable = is_gb ? LSK_CABLE_GB : LSK_CABLE_GBA;
+    if (setting != NULL && !lsk_setting_choose(setting->value, names, &cable, error)) {
+        return lsk_setting_blame(setting, error);
+    }
+    scenario->cable = cable;
+    return setting == NULL || !is_gb || cable == LSK_CABLE_GB || cable == LSK_CABLE_NONE ||
+           lsk_fail(error, "%s: that cable does not fit a Game Boy. Use gb or none",
+                    setting->origin);
+}
+
+static bool read_players(struct lsk_scenario *scenario, GError **error) {
+    const uint32_t roms = scenario->roms->len;
+    const bool unplugged = scenario->cable == LSK_CABLE_NONE;
+    uint64_t players = roms > 1 || unplugged ? roms : 2;
+    if (!lsk_settings_count(scenario->settings, "players", 1, LSK_MAX_PLAYERS, &players, error)) {
+        return false;
+    }
+    scenario->players = (uint32_t)players;
+    if (roms > 1 && roms != players) {
+        return lsk_fail(error, "there are %u ROMs for %u players: give one for all, or one each",
+                        roms, scenario->players);
+    }
+    if (players > 2 && scenario->platform == LSK_PLATFORM_GB) {
+        return lsk_fail(error,
+                        "%u Game Boys need the DMG-07 four-player adapter, which linksoak does not "
+                        "have. Use 2 players",
+                        scenario->players);
+    }
+    if (players > 2 && !unplugged && scenario->cable != LSK_CABLE_GBA) {
+        return lsk_fail(error, "that cable has two ends: use 2 players, or the gba cable");
+    }
+    for (uint32_t player = 0; player < players; player++) {
+        scenario->loadouts[player].rom = g_ptr_array_index(scenario->roms, player % roms);
+    }
+    return true;
+}
+
+/* Reads any "p2:" off the front of `*value`. With none, it means every console. */
+static bool take_players(const struct lsk_scenario *scenario, const char **value, uint8_t *players,
+                         GError **error) {
+    const size_t length = lsk_players_prefix_length(*value);
+    g_autofree char *who = length > 0 ? g_strndup(*value, length - 1) : g_strdup("all");
+    *value += length;
+    return lsk_parse_players(who, scenario->players, players, error);
+}
+
+static bool fit_file(const char *what, const char *path, GBytes **slot, GError **error) {
+    const bool is_save = strcmp(what, "save") == 0;
+    g_bytes_unref(*slot);
+    *slot = lsk_read_file(path, what, is_save ? LARGEST_SAVE_BYTES : MAX_EXTRA_FILE_BYTES, error);
+    if (*slot == NULL) {
+        return false;
+    }
+    /* Every save chip's size is a power of two; a clock adds a short footer. */
+    const gsize size = g_bytes_get_size(*slot);
+    const gsize chip = (gsize)1 << (g_bit_storage(size) - 1);
+    return (size >= SMALLEST_SAVE_BYTES && (!is_save || size - chip < SMALLEST_SAVE_BYTES)) ||
+           lsk_fail(error, "%s has %zu bytes, which no %s has. It is cut short, or something else",
+                    path, size, what);
+}
+
+static bool fit(const char *name, const char *value, struct lsk_loadout *loadout, GError **error) {
+    static const char *const models[] = {"auto", "dmg", "mgb", "cgb", "agb", NULL};
+    if (strcmp(name, "model") == 0) {
+        uint32_t model = 0;
+        const bool chosen = lsk_setting_choose(value, models, &model, error);
+        loadout->model = model;
+        return chosen && (loadout->rom->platform == LSK_PLATFORM_GB ||
+                          lsk_fail(error, "a GBA has no models: leave it out"));
+    }
+    GBytes **slot = strcmp(name, "save") == 0    ? &loadout->save
+                    : strcmp(name, "state") == 0 ? &loadout->state
+                                                 : &loadout->bios;
+    return fit_file(name, value, slot, error) && lsk_loadout_check(loadout, error);
+}
+
+static bool read_fitting(struct lsk_scenario *scenario, const char *name, GError **error) {
+    const struct lsk_setting *setting = NULL;
+    for (guint at = 0; (setting = lsk_settings_next(scenario->settings, name, &at)) != NULL;) {
+        const char *value = setting->value;
+        uint8_t players = 0;
+        bool fitted = take_players(scenario, &value, &players, error);
+        for (uint32_t player = 0; fitted && player < scenario->players; player++) {
+            fitted = !lsk_has_player(players, player) ||
+                     fit(name, value, &scenario->loadouts[player], error);
+        }
+        if (!fitted) {
+            return lsk_setting_blame(setting, error);
+        }
+    }
+    return true;
+}
+
+/* A range is drawn for each console. One time is the gap from each console to the next. Either may
+ * follow a "p2:", and is then that console's own time. */
+static bool parse_skew(struct lsk_scenario *scenario, const char *text, GError **error) {
+    const bool staggered = lsk_players_prefix_length(text) == 0 && strstr(text, "..") == NULL;
+    uint8_t players = 0;
+    lsk_time low = 0;
+    lsk_time high = 0;
+    if (!take_players(scenario, &text, &players, error) ||
+        !lsk_parse_time_range(text, scenario->platform, &low, &high, error)) {
+        return false;
+    }
+    for (uint32_t player = 0; player < scenario->players; player++) {
+        if (lsk_has_player(players, player)) {
+            scenario->boot_skew.earliest[player] = staggered ? low * player : low;
+            scenario->boot_skew.latest[player] = staggered ? low * player : high;
+        }
+    }
+    return true;
+}
+
+static bool read_boot_skew(struct lsk_scenario *scenario, GError **error) {
+    const struct lsk_setting *setting = lsk_settings_get(scenario->settings, "boot-skew");
+    for (uint32_t player = 0; setting == NULL && player < scenario->players; player++) {
+        scenario->boot_skew.latest[player] =
+            scenario->players > 1 ? DEFAULT_SKEW_FRAMES * LSK_CLOCKS_PER_FRAME : 0;
+    }
+    if (setting == NULL) {
+        return true;
+    }
+    g_auto(GStrv) parts = g_regex_split_simple("(?<=[^p].),?\\s+(?=p\\d)", setting->value,
+                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    for (char **part = parts; *part != NULL; part++) {
+        if (!parse_skew(scenario, *part, error)) {
+            return lsk_setting_blame(setting, error);
+        }
+    }
+    return true;
+}
+
+bool lsk_scenario_read_consoles(struct lsk_scenario *scenario, GError **error) {
+    bool read = read_roms(scenario, error) && read_cable(scenario, error) &&
+                read_players(scenario, error) && read_boot_skew(scenario, error);
+    for (guint index = 0; read && index < scenario->roms->len; index++) {
+        read = lsk_loadout_check(&scenario->loadouts[index], error);
+    }
+    return read && read_fitting(scenario, "model", error) &&
+           read_fitting(scenario, "bios", error) && read_fitting(scenario, "save", error) &&
+           read_fitting(scenario, "state", error);
+}
+
+lsk_time lsk_scenario_boot_time(const struct lsk_scenario *scenario, uint64_t seed,
+                                uint32_t player) {
+    const struct lsk_boot_skew *skew = &scenario->boot_skew;
+    return skew->earliest[player] +
+           lsk_random_below(lsk_random(seed, LSK_STREAM_BOOT_SKEW, 0, player),
+                            skew->latest[player] - skew->earliest[player] + 1);
+}
+
+char *lsk_scenario_format_boot_times(const struct lsk_scenario *scenario, uint64_t seed) {
+    GString *text = g_string_new(NULL);
+    for (uint32_t player = 0; player < scenario->players; player++) {
+        g_autofree char *time = lsk_format_time(lsk_scenario_boot_time(scenario, seed, player));
+        g_string_append_printf(text, "%sp%u:%s", player > 0 ? " " : "", player + 1, time);
+    }
+    return g_string_free(text, FALSE);
+}

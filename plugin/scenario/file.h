@@ -1,0 +1,24 @@
+/* Scenario files: a YAML mapping from keys to values or lists of values. */
+#ifndef LSK_SCENARIO_FILE_H
+#define LSK_SCENARIO_FILE_H
+
+#include "scenario/settings.h"
+
+enum {
+    LSK_SCENARIO_VERSION = 1,
+    LSK_MAX_SCENARIO_BYTES = 16 << 20,
+};
+
+/* By its name: .yaml or .yml. */
+bool lsk_is_scenario_path(const char *path);
+
+bool lsk_settings_read_file(struct lsk_settings *settings, const char *path, GError **error);
+/* The same for text that is already read. */
+bool lsk_settings_read_text(struct lsk_settings *settings, const char *path, const char *text,
+                            size_t size, GError **error);
+
+/* Writes the whole file or nothing, with paths relative to it, under `comment` if not NULL. */
+bool lsk_settings_write_file(const struct lsk_settings *settings, const char *path,
+                             const char *comment, GError **error);
+
+#endif

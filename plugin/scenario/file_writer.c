@@ -1,0 +1,90 @@
+#include "scenario/file.h"
+
+#include "base/files.h"
+
+#include <string.h>
+#include <yaml.h>
+
+static int append_output(void *text, unsigned char *bytes, size_t size) {
+    g_string_append_len(text, (const char *)bytes, (gssize)size);
+    return 1;
+}
+
+static int add_scalar(yaml_document_t *document, const char *text) {
+    g_autofree char *valid = g_utf8_make_valid(text, -1);
+    return yaml_document_add_scalar(document, NULL, (yaml_char_t *)valid, -1,
+                                    strchr(text, '\n') != NULL ? YAML_LITERAL_SCALAR_STYLE
+                                                               : YAML_ANY_SCALAR_STYLE);
+}
+
+static int add_value(yaml_document_t *document, const struct lsk_setting *setting,
+                     const char *path) {
+    if ((setting->key->flags & LSK_KEY_PATH) == 0) {
+        return add_scalar(document, setting->value);
+    }
+    const size_t prefix = lsk_players_prefix_length(setting->value);
+    g_autofree char *relative = lsk_path_relative_to(path, setting->value + prefix);
+    g_autofree char *value = g_strdup_printf("%.*s%s", (int)prefix, setting->value, relative);
+    return add_scalar(document, value);
+}
+
+static void add_key(yaml_document_t *document, int root, const struct lsk_settings *settings,
+                    const struct lsk_key_spec *key, const char *path) {
+    guint at = 0;
+    const struct lsk_setting *first = lsk_settings_next(settings, key->name, &at);
+    if (first == NULL || (key->flags & LSK_KEY_FLAG_ONLY) != 0 ||
+        strcmp(key->name, "version") == 0) {
+        return;
+    }
+    const struct lsk_setting *next = lsk_settings_next(settings, key->name, &at);
+    int value = add_value(document, first, path);
+    const bool is_list =
+        next != NULL ||
+        ((key->flags & (LSK_KEY_REPEATS | LSK_KEY_PATH | LSK_KEY_FILE_ONLY)) == LSK_KEY_REPEATS);
+    if (is_list) {
+        const int list = yaml_document_add_sequence(document, NULL, YAML_BLOCK_SEQUENCE_STYLE);
+        yaml_document_append_sequence_item(document, list, value);
+        for (; next != NULL; next = lsk_settings_next(settings, key->name, &at)) {
+            yaml_document_append_sequence_item(document, list, add_value(document, next, path));
+        }
+        value = list;
+    }
+    const char *name = is_list && key->alias != NULL ? key->alias : key->name;
+    yaml_document_append_mapping_pair(document, root, add_scalar(document, name), value);
+}
+
+static void append_comment(GString *text, const char *comment) {
+    g_auto(GStrv) lines = g_strsplit(comment, "\n", -1);
+    for (char **line = lines; *line != NULL; line++) {
+        g_autofree char *safe = g_strescape(*line, "\"\\");
+        g_string_append_printf(text, "#%s%s\n", safe[0] != '\0' ? " " : "", safe);
+    }
+}
+
+bool lsk_settings_write_file(const struct lsk_settings *settings, const char *path,
+                             const char *comment, GError **error) {
+    yaml_document_t document;
+    yaml_document_initialize(&document, NULL, NULL, NULL, 1, 1);
+    const int root = yaml_document_add_mapping(&document, NULL, YAML_BLOCK_MAPPING_STYLE);
+    g_autofree char *version = g_strdup_printf("%d", LSK_SCENARIO_VERSION);
+    const int version_key = add_scalar(&document, "version");
+    yaml_document_append_mapping_pair(&document, root, version_key, add_scalar(&document, version));
+    for (const struct lsk_key_group *const *group = LSK_SCENARIO_KEYS; *group != NULL; group++) {
+        for (const struct lsk_key_spec *key = (*group)->keys; key->name != NULL; key++) {
+            add_key(&document, root, settings, key, path);
+        }
+    }
+
+    g_autoptr(GString) text = g_string_new(NULL);
+    if (comment != NULL) {
+        append_comment(text, comment);
+    }
+    yaml_emitter_t emitter;
+    yaml_emitter_initialize(&emitter);
+    yaml_emitter_set_output(&emitter, append_output, text);
+    yaml_emitter_set_unicode(&emitter, 1);
+    yaml_emitter_set_width(&emitter, -1);
+    yaml_emitter_dump(&emitter, &document);
+    yaml_emitter_delete(&emitter);
+    return g_file_set_contents(path, text->str, (gssize)text->len, error);
+}

@@ -1,0 +1,190 @@
+#include "scenario/settings.h"
+
+#include "base/quantity.h"
+#include "base/suggest.h"
+
+#include <string.h>
+
+const struct lsk_key_group *const LSK_SCENARIO_KEYS[] = {
+    &LSK_CONSOLE_KEYS,  &LSK_RUN_KEYS, &LSK_FAULT_KEYS, &LSK_INPUT_KEYS, &LSK_CHECK_KEYS,
+    &LSK_CAMPAIGN_KEYS, NULL,
+};
+
+const struct lsk_key_spec *lsk_key_find(const struct lsk_key_group *const *groups,
+                                        const char *name) {
+    g_autofree char *plain = g_strdelimit(g_ascii_strdown(name, -1), "_ ", '-');
+    for (; *groups != NULL; groups++) {
+        for (const struct lsk_key_spec *key = (*groups)->keys; key->name != NULL; key++) {
+            if (strcmp(plain, key->name) == 0 || g_strcmp0(plain, key->alias) == 0) {
+                return key;
+            }
+        }
+    }
+    return NULL;
+}
+
+char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (; *groups != NULL; groups++) {
+        for (const struct lsk_key_spec *key = (*groups)->keys; key->name != NULL; key++) {
+            g_ptr_array_add(names, (gpointer)key->name);
+        }
+    }
+    return lsk_suggest(name, (const char *const *)names->pdata, names->len);
+}
+
+static void free_setting(gpointer data) {
+    struct lsk_setting *setting = data;
+    g_free(setting->value);
+    g_free(setting->origin);
+    g_free(setting);
+}
+
+static gpointer copy_setting(gconstpointer data, gpointer unused G_GNUC_UNUSED) {
+    struct lsk_setting *copy = g_memdup2(data, sizeof *copy);
+    copy->value = g_strdup(copy->value);
+    copy->origin = g_strdup(copy->origin);
+    return copy;
+}
+
+struct lsk_settings *lsk_settings_new(void) {
+    struct lsk_settings *settings = g_new0(struct lsk_settings, 1);
+    settings->entries = g_ptr_array_new_with_free_func(free_setting);
+    return settings;
+}
+
+struct lsk_settings *lsk_settings_copy(const struct lsk_settings *settings) {
+    struct lsk_settings *copy = g_new0(struct lsk_settings, 1);
+    copy->file = g_strdup(settings->file);
+    copy->entries = g_ptr_array_copy(settings->entries, copy_setting, NULL);
+    return copy;
+}
+
+void lsk_settings_free(struct lsk_settings *settings) {
+    if (settings != NULL) {
+        g_free(settings->file);
+        g_ptr_array_unref(settings->entries);
+        g_free(settings);
+    }
+}
+
+static void remove_entries(struct lsk_settings *settings, const char *name, bool from_file_only) {
+    for (guint index = settings->entries->len; index-- > 0;) {
+        const struct lsk_setting *setting = g_ptr_array_index(settings->entries, index);
+        if ((setting->from_file || !from_file_only) && g_strcmp0(setting->key->name, name) == 0) {
+            g_ptr_array_remove_index(settings->entries, index);
+        }
+    }
+}
+
+void lsk_settings_remove(struct lsk_settings *settings, const char *name) {
+    remove_entries(settings, name, false);
+}
+
+void lsk_settings_add(struct lsk_settings *settings, const struct lsk_setting *setting) {
+    const guint count = settings->entries->len;
+    const struct lsk_setting *last =
+        count > 0 ? g_ptr_array_index(settings->entries, count - 1) : NULL;
+    const bool repeats = (setting->key->flags & LSK_KEY_REPEATS) != 0;
+    const bool goes_on = repeats && last != NULL && last->key == setting->key && !last->from_file;
+    if (!setting->from_file && !goes_on) {
+        remove_entries(settings, setting->key->name, repeats);
+        remove_entries(settings, setting->key->rival, false);
+    }
+    g_ptr_array_add(settings->entries, copy_setting(setting, NULL));
+}
+
+void lsk_settings_set(struct lsk_settings *settings, const char *name, const char *value) {
+    g_autofree char *origin = g_strconcat("--", name, NULL);
+    const struct lsk_setting setting = {lsk_key_find(LSK_SCENARIO_KEYS, name), (char *)value,
+                                        origin, false};
+    g_assert(setting.key != NULL);
+    lsk_settings_add(settings, &setting);
+}
+
+const struct lsk_setting *lsk_settings_next(const struct lsk_settings *settings, const char *name,
+                                            guint *at) {
+    while (*at < settings->entries->len) {
+        const struct lsk_setting *setting = g_ptr_array_index(settings->entries, (*at)++);
+        if (strcmp(setting->key->name, name) == 0) {
+            return setting;
+        }
+    }
+    return NULL;
+}
+
+const struct lsk_setting *lsk_settings_get(const struct lsk_settings *settings, const char *name) {
+    guint at = 0;
+    return lsk_settings_next(settings, name, &at);
+}
+
+bool lsk_settings_is_on(const struct lsk_settings *settings, const char *name) {
+    const struct lsk_setting *setting = lsk_settings_get(settings, name);
+    return setting != NULL && strcmp(setting->value, "true") == 0;
+}
+
+bool lsk_settings_count(const struct lsk_settings *settings, const char *name, uint64_t least,
+                        uint64_t most, uint64_t *count, GError **error) {
+    const struct lsk_setting *setting = lsk_settings_get(settings, name);
+    return setting == NULL || lsk_parse_count(setting->value, least, most, count, error) ||
+           lsk_setting_blame(setting, error);
+}
+
+bool lsk_setting_choose(const char *value, const char *const *choices, uint32_t *index,
+                        GError **error) {
+    g_autofree char *bare = g_strstrip(g_strdup(value));
+    for (uint32_t each = 0; choices[each] != NULL; each++) {
+        if (g_ascii_strcasecmp(bare, choices[each]) == 0) {
+            *index = each;
+            return true;
+        }
+    }
+    g_autofree char *all = g_strjoinv(", ", (char **)choices);
+    return lsk_fail(error, "'%s' is not one of: %s", value, all);
+}
+
+bool lsk_setting_blame(const struct lsk_setting *setting, GError **error) {
+    g_prefix_error(error, "%s: ", setting->origin);
+    return false;
+}
+
+size_t lsk_players_prefix_length(const char *value) {
+    const size_t length =
+        g_ascii_strncasecmp(value, "all", 3) == 0 ? 3 : strspn(value, "pP0123456789,");
+    return length >= 2 && value[length] == ':' && !g_ascii_isdigit(value[0]) ? length + 1 : 0;
+}
+
+char *lsk_shell_word(const char *argument) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
+    const bool is_plain = argument[0] != '\0' && argument[strspn(argument, plain)] == '\0';
+    return is_plain ? g_strdup(argument) : g_shell_quote(argument);
+}
+
+static void append_argument(GString *text, const char *argument) {
+    g_autofree char *quoted = lsk_shell_word(argument);
+    g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", quoted);
+}
+
+char *lsk_settings_to_arguments(const struct lsk_settings *settings) {
+    GString *text = g_string_new(NULL);
+    if (settings->file != NULL) {
+        append_argument(text, settings->file);
+    }
+    for (guint index = 0; index < settings->entries->len; index++) {
+        const struct lsk_setting *setting = g_ptr_array_index(settings->entries, index);
+        const struct lsk_key_spec *key = setting->key;
+        if (setting->from_file ||
+            (key->flags & (LSK_KEY_NO_REPLAY | LSK_KEY_FLAG_ONLY | LSK_KEY_FILE_ONLY)) != 0) {
+            continue;
+        }
+        const bool is_off = key->argument == NULL && strcmp(setting->value, "false") == 0;
+        g_autofree char *flag = g_strconcat(is_off ? "--no-" : "--", key->name, NULL);
+        if (settings->file != NULL || strcmp(key->name, "rom") != 0) {
+            append_argument(text, flag);
+        }
+        if (key->argument != NULL) {
+            append_argument(text, setting->value);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
