@@ -191,7 +191,8 @@ static bool is_also_inlined(Dwarf_Die *function) {
     Dwarf_Attribute attribute;
     Dwarf_Word how = DW_INL_not_inlined;
     dwarf_formudata(dwarf_attr_integrate(function, DW_AT_inline, &attribute), &how);
-    return how == DW_INL_inlined || how == DW_INL_declared_inlined;
+    return dwarf_tag(function) == DW_TAG_subprogram &&
+           (how == DW_INL_inlined || how == DW_INL_declared_inlined);
 }
 
 static uint32_t size_of(Dwarf_Die *die, uint32_t address) {
@@ -270,6 +271,25 @@ void lsk_dwarf_free(struct lsk_dwarf *dwarf) {
     g_hash_table_unref(dwarf->types);
     dwarf_end(dwarf->file);
     g_free(dwarf);
+}
+
+void lsk_dwarf_adopt_constants(const struct lsk_dwarf *dwarf) {
+    for (guint i = 0; i < dwarf->constants->len; i++) {
+        Dwarf_Off offset = g_array_index(dwarf->constants, Dwarf_Off, i);
+        Dwarf_Die die;
+        if (!dwarf_offdie(dwarf->file, offset, &die) || dwarf_tag(&die) != DW_TAG_variable ||
+            !dwarf_diename(&die)) {
+            continue;
+        }
+        for (struct lsk_symbol *s = lsk_table_namesakes(dwarf->symbols, dwarf_diename(&die)); s;
+             s = s->namesake) {
+            g_autofree char *name =
+                s->die_offset || s->is_code ? NULL : lsk_dwarf_name(dwarf, &die);
+            if (name && g_str_equal(name, s->name) && size_of(&die, 0) == s->size) {
+                s->die_offset = offset;
+            }
+        }
+    }
 }
 
 /* Under its whole name, and with each number of leading scopes left off. */

@@ -20,6 +20,9 @@ struct lsk_dwarf {
 struct lsk_dwarf *lsk_dwarf_open(struct lsk_symbols *symbols, Elf *elf);
 void lsk_dwarf_free(struct lsk_dwarf *dwarf);
 
+/* gcc gives a C++ constant a value and no address, even when the symbol table has one. */
+void lsk_dwarf_adopt_constants(const struct lsk_dwarf *dwarf);
+
 void lsk_dwarf_index_constants(struct lsk_dwarf *dwarf);
 
 /* "Link::Queue::count". The caller frees the text. */

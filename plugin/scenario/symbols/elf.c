@@ -219,6 +219,9 @@ void lsk_elf_index(struct lsk_elf *elf) {
             lsk_table_add_section(elf->symbols, start, (uint32_t)header.sh_size);
         }
     }
+    if (elf->dwarf) {
+        lsk_dwarf_adopt_constants(elf->dwarf);
+    }
 }
 
 void lsk_elf_index_constants(struct lsk_elf *elf) {

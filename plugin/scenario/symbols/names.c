@@ -9,6 +9,7 @@
 
 enum {
     MAX_CHOICES_SHOWN = 6,
+    SHORTEST_CUT_NAME = 8,
 };
 
 /* As in C, a global hides the statics that share its name. */
@@ -82,7 +83,7 @@ static GPtrArray *symbols_named(struct lsk_symbols *symbols, const char *typed) 
     GPtrArray *fits = g_ptr_array_new();
     add_best_fits(symbols, typed, fits);
     if (fits->len == 0 && symbols->platform == LSK_PLATFORM_GB) {
-        /* A .sym made from sdcc's output keeps the underscore, and people copy it from maps. */
+        /* Some converters keep sdcc's underscore, and people copy it from maps. */
         g_autofree char *underscored = g_strconcat("_", typed, NULL);
         add_best_fits(symbols, underscored, fits);
         if (fits->len == 0 && *typed == '_') {
@@ -141,6 +142,16 @@ static char *suggest_names(const struct lsk_symbols *symbols, const char *typed)
     return lsk_suggest(typed, (const char *const *)names->pdata, names->len);
 }
 
+static bool may_be_cut(const struct lsk_symbols *symbols, const char *name) {
+    for (guint i = 0; symbols->names_are_cut && i < symbols->all->len; i++) {
+        const struct lsk_symbol *symbol = symbols->all->pdata[i];
+        if (strlen(symbol->name) >= SHORTEST_CUT_NAME && g_str_has_prefix(name, symbol->name)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool fail_unknown(struct lsk_symbols *symbols, const char *name, GError **error) {
     bool is_gba = symbols->platform == LSK_PLATFORM_GBA;
     if (symbols->paths->len == 0) {
@@ -163,6 +174,12 @@ static bool fail_unknown(struct lsk_symbols *symbols, const char *name, GError *
         return lsk_fail(error,
                         "'%s' has no address in %s: it was inlined or optimised out. Make a "
                         "function noinline, or a variable volatile.",
+                        name, path);
+    }
+    if (may_be_cut(symbols, name)) {
+        return lsk_fail(error,
+                        "no symbol '%s' in %s, which cuts long names short. Give the .noi, which "
+                        "sdcc's linker writes under -Wl-j.",
                         name, path);
     }
     g_autofree char *hint = suggest_names(symbols, namesake ? namesake->name : name);

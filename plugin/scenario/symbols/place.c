@@ -97,7 +97,9 @@ static bool step_to_local_label(struct lsk_place *place, const char *name, GErro
     if (lsk_symbols_find(place->symbols, label, place, error)) {
         return true;
     }
-    g_prefix_error(error, "members need types (gcc -g, sdcc --debug), and there is ");
+    if (place->symbol->extent != LSK_EXTENT_GROUP) {
+        g_prefix_error(error, "members need types (gcc -g, sdcc --debug), and there is ");
+    }
     return false;
 }
 

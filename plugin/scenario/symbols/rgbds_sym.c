@@ -1,6 +1,6 @@
 /* The .sym of rgblink, which other Game Boy tools write too: "BANK:ADDRESS Name" for a label and
  * "VALUE Name" for an exported constant. */
-#include "scenario/symbols/text.h"
+#include "scenario/symbols/sdcc.h"
 
 #include <string.h>
 
@@ -12,7 +12,7 @@ void lsk_add_rgbds_label(struct lsk_symbols *symbols, const char *name,
                                                .is_global = true});
 }
 
-static bool read_line(struct lsk_symbols *symbols, const char *line) {
+static bool read_line(struct lsk_symbols *symbols, const char *line, bool is_from_sdcc) {
     uint32_t first = 0;
     uint32_t offset = 0;
     if (lsk_skip(&line, "BOOT:")) {
@@ -30,7 +30,9 @@ static bool read_line(struct lsk_symbols *symbols, const char *line) {
         return false;
     }
     g_autofree char *name = g_strndup(line, strcspn(line, " \t;"));
-    if (is_label) {
+    if (is_label && is_from_sdcc) {
+        lsk_add_sdcc_symbol(symbols, name, first * LSK_GB_MEMORY_END + offset);
+    } else if (is_label) {
         lsk_add_rgbds_label(symbols, name, lsk_gb_address(first, offset));
     } else {
         lsk_table_add_constant(symbols, name, (int32_t)first);
@@ -39,8 +41,9 @@ static bool read_line(struct lsk_symbols *symbols, const char *line) {
 }
 
 bool lsk_read_rgbds_sym(struct lsk_symbols *symbols, struct lsk_text *text, GError **error) {
+    bool is_from_sdcc = strstr(text->rest, " s__DATA") != NULL; /* by way of makebin -yS */
     for (const char *line; (line = lsk_text_line(text));) {
-        if (!read_line(symbols, line)) {
+        if (!read_line(symbols, line, is_from_sdcc)) {
             return lsk_text_fail(text, "00:C000 wName", error);
         }
     }

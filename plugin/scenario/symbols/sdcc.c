@@ -13,6 +13,15 @@ struct lsk_address lsk_sdcc_address(uint32_t value) {
     return lsk_gb_address(value / LSK_GB_MEMORY_END, value % LSK_GB_MEMORY_END);
 }
 
+void lsk_set_sdcc_type(struct lsk_symbol *symbol, const struct lsk_type *type) {
+    symbol->is_code = type->kind == LSK_KIND_FUNCTION;
+    if (type->size > 0) {
+        symbol->type = type;
+        symbol->size = type->size;
+        symbol->extent = LSK_EXTENT_EXACT;
+    }
+}
+
 static void add_line(struct lsk_symbols *symbols, const char *file, const char *number,
                      struct lsk_address address) {
     struct lsk_line line = {.address = address, .file = lsk_table_intern(symbols, file)};
@@ -86,5 +95,10 @@ struct lsk_symbol *lsk_add_sdcc_symbol(struct lsk_symbols *symbols, const char *
     symbol.is_global = name[0] == '_' && name[1];
     symbol.name += symbol.is_global;
     symbol.is_hidden = name[0] == '.' && !symbol.is_code;
+    /* The .cdb has no address for a variable that assembly defines. */
+    const struct lsk_type *type = g_hash_table_lookup(symbols->declared, symbol.name);
+    if (type && symbol.is_global) {
+        lsk_set_sdcc_type(&symbol, type);
+    }
     return lsk_table_add(symbols, symbol);
 }

@@ -15,4 +15,6 @@ struct lsk_address lsk_sdcc_address(uint32_t value);
 struct lsk_symbol *lsk_add_sdcc_symbol(struct lsk_symbols *symbols, const char *name,
                                        uint32_t value);
 
+void lsk_set_sdcc_type(struct lsk_symbol *symbol, const struct lsk_type *type);
+
 #endif

@@ -172,6 +172,10 @@ static bool read_declaration(struct reader *reader, const char *line) {
     const struct declaration *known = g_hash_table_lookup(reader->declarations, key);
     if (variable.type && (!known || known->type->size < variable.type->size)) {
         struct declaration declaration = {variable.type, *cursor == 'I'};
+        if (g_str_has_prefix(key, "G$")) {
+            g_hash_table_insert(reader->symbols->declared, g_strdup(key + 2),
+                                (void *)variable.type);
+        }
         g_hash_table_insert(reader->declarations, g_steal_pointer(&key),
                             g_memdup2(&declaration, sizeof declaration));
     }
@@ -196,12 +200,7 @@ static bool read_address(struct reader *reader, const char *line) {
     }
     struct lsk_symbol *symbol = lsk_add_sdcc_symbol(reader->symbols, name, value);
     if (symbol && declaration) {
-        symbol->is_code = declaration->type->kind == LSK_KIND_FUNCTION;
-        if (declaration->type->size > 0) {
-            symbol->type = declaration->type;
-            symbol->size = declaration->type->size;
-            symbol->extent = LSK_EXTENT_EXACT;
-        }
+        lsk_set_sdcc_type(symbol, declaration->type);
     }
     return true;
 }

@@ -45,6 +45,7 @@ static bool read_symbols(struct lsk_symbols *symbols, const char *line) {
 }
 
 bool lsk_read_sdcc_map(struct lsk_symbols *symbols, struct lsk_text *text, GError **error) {
+    symbols->names_are_cut = true;
     for (const char *line; (line = lsk_text_line(text));) {
         if (g_str_has_prefix(line, "Files Linked")) {
             return true;

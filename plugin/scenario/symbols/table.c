@@ -45,6 +45,7 @@ struct lsk_symbols *lsk_table_new(enum lsk_platform platform) {
         .distinct = g_hash_table_new(hash_symbol, same_symbol),
         .by_name = g_hash_table_new(g_str_hash, g_str_equal),
         .constants = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free),
+        .declared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .section_ends = g_array_new(FALSE, FALSE, sizeof(struct lsk_address)),
         .lines = g_array_new(FALSE, FALSE, sizeof(struct lsk_line)),
         .types = g_ptr_array_new_with_free_func(free_type),
@@ -63,6 +64,7 @@ void lsk_symbols_free(struct lsk_symbols *symbols) {
     g_hash_table_unref(symbols->distinct);
     g_hash_table_unref(symbols->by_name);
     g_hash_table_unref(symbols->constants);
+    g_hash_table_unref(symbols->declared);
     g_array_unref(symbols->section_ends);
     g_array_unref(symbols->lines);
     g_ptr_array_unref(symbols->types);

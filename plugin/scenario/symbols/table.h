@@ -68,6 +68,7 @@ struct lsk_symbols {
     GHashTable *distinct;  /* the same, as a set */
     GHashTable *by_name;   /* last part of a name -> its chain of namesakes */
     GHashTable *constants; /* every spelling -> its value */
+    GHashTable *declared;  /* name -> the type that C gives a global, wherever it is defined */
     GArray *section_ends;  /* struct lsk_address */
     GArray *lines;         /* struct lsk_line */
     GPtrArray *types;
@@ -75,6 +76,7 @@ struct lsk_symbols {
     const char *moved_name; /* one that two files put at different addresses */
     int32_t last_rom_bank;
     uint32_t largest_size;
+    bool names_are_cut; /* to the width of a column */
     bool is_indexed;
 };
 

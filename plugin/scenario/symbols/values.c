@@ -21,7 +21,7 @@ int64_t lsk_field_decode(const struct lsk_field *field, const uint8_t *bytes) {
     uint32_t width = width_of(field);
     uint32_t skipped = field->bit_count ? field->bit_offset : 0;
     const uint8_t *start = bytes + field->offset;
-    uint64_t value = width > 0 ? start[0] >> skipped : 0;
+    uint64_t value = width > 0 ? (uint64_t)start[0] >> skipped : 0;
     for (uint32_t i = 1; i * 8 < skipped + width; i++) {
         value |= (uint64_t)start[i] << (i * 8 - skipped);
     }
