@@ -9,12 +9,12 @@
 #include "shell/view.h"
 
 enum {
-    MENU_ROW = 12,
+    MENU_ROW = TEXT_ROWS - 6,
     MENU_SPACING = 2,
     MENU_COLUMN = TEXT_COLUMNS / 2 - 3,
     HEADLINE_ROW = 3,
-    ADVICE_ROW = 12,
-    PROMPT_ROW = 16,
+    ADVICE_ROW = TEXT_ROWS - 6,
+    PROMPT_ROW = TEXT_ROWS - 3,
     LEFT_WING = 22,
     RIGHT_WING = 138,
     NOTICE_FRAMES = 120, /* So that the keys of a fight do not dismiss a notice unread. */
@@ -40,14 +40,19 @@ static void draw_menu_cursor(void) {
     video_glyph(MENU_COLUMN - 1, MENU_ROW + MENU_SPACING, ladder_chosen ? GLYPH_POINT_RIGHT : ' ');
 }
 
+static void pose_on_title(void) {
+    const uint8_t pose = frame_count & 16 ? POSE_BREATHE : POSE_STAND;
+    cast_fighter(0, FIGHTER_VOLT, pose, LEFT_WING);
+    cast_fighter(1, FIGHTER_FLUX, pose, RIGHT_WING);
+}
+
 void screens_start(void) {
     enter(SCREEN_TITLE, BACKDROP_TITLE, TUNE_TITLE);
     ladder_chosen = false;
     video_text(MENU_COLUMN, MENU_ROW, "VERSUS");
     video_text(MENU_COLUMN, MENU_ROW + MENU_SPACING, "LADDER");
     draw_menu_cursor();
-    cast_fighter(0, FIGHTER_VOLT, POSE_STAND, LEFT_WING);
-    cast_fighter(1, FIGHTER_OHM, POSE_STAND, RIGHT_WING);
+    pose_on_title();
     net_listen();
 }
 
@@ -85,14 +90,12 @@ static void enter_ladder_over(void) {
     enter(SCREEN_LADDER_OVER, BACKDROP_TITLE, champion ? TUNE_TITLE : TUNE_SILENCE);
     print_centred(MENU_ROW, champion ? "CHAMPION!" : "GAME OVER");
     cast_fighter(0, ladder.fighters[0].kind, champion ? POSE_WIN : POSE_LOSE, LEFT_WING);
+    cast_fighter(1, ladder.fighters[1].kind, champion ? POSE_LOSE : POSE_WIN, RIGHT_WING);
+    actors[ACTOR_FIGHTER_2].style |= champion ? STYLE_OTHER_COLOURS : 0;
 }
 
 static void run_title(void) {
-    if (frame_count & 16) {
-        cast_fighter(0, FIGHTER_VOLT, POSE_BREATHE, LEFT_WING);
-    } else {
-        cast_fighter(0, FIGHTER_VOLT, POSE_STAND, LEFT_WING);
-    }
+    pose_on_title();
     if (pressed & PAD_CONFIRM) {
         audio_effect(TUNE_CONFIRM);
         if (ladder_chosen) {
@@ -120,7 +123,7 @@ static void run_ladder(uint8_t keys) {
 static void run_notice(void) {
     if (frames_shown < NOTICE_FRAMES) {
         if (++frames_shown == NOTICE_FRAMES) {
-            print_centred(PROMPT_ROW, "PRESS START");
+            print_centred(PROMPT_ROW, "PRESS A");
         }
     } else if (pressed & PAD_CONFIRM) {
         screens_start();

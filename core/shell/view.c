@@ -67,8 +67,17 @@ static void draw_stage_select(const struct game *state) {
     }
 }
 
-static void draw_round_intro(const struct game *state) {
+static const char *round_title(const struct game *state) {
     static const char *const rounds[LAST_ROUND] = {"ROUND 1", "ROUND 2", "FINAL ROUND"};
+    static const char *const rungs[LADDER_RUNGS] = {"FIRST BOUT", "SECOND BOUT", "THIRD BOUT",
+                                                    "LAST BOUT"};
+    if (state->mode == GAME_LADDER && state->round == 1) {
+        return rungs[state->rung];
+    }
+    return rounds[state->round - 1];
+}
+
+static void draw_round_intro(const struct game *state) {
     switch (state->clock) {
     case 0:
         show_stage(state->stage);
@@ -78,7 +87,7 @@ static void draw_round_intro(const struct game *state) {
         hud_reset(state);
         break;
     case BANNER_TICK:
-        show_banner(rounds[state->round - 1]);
+        show_banner(round_title(state));
         break;
     case ROUND_INTRO_TICKS - SHOUT_TICKS:
         show_banner("FIGHT!");

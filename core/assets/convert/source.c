@@ -24,6 +24,12 @@ static void add_line(struct line line, char *text) {
     line.words = g_regex_split_simple("\\s+", text, G_REGEX_RAW, 0);
     line.count = g_strv_length(line.words);
     if (!indented) {
+        static const char *const kinds[] = {"palette", "bitmap",   "glyphs", "pose", "fighter",
+                                            "effect",  "backdrop", "tune",   NULL};
+        if (!g_strv_contains(kinds, line.words[0])) {
+            reject(&line, "'%s' is not a kind of block; should the line be indented?",
+                   line.words[0]);
+        }
         struct block *const block = g_new(struct block, 1);
         *block = (struct block){line, g_array_new(FALSE, FALSE, sizeof line)};
         g_ptr_array_add(blocks, block);

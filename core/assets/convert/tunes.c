@@ -45,6 +45,9 @@ static GByteArray *read_tune(const struct block *tune) {
     if (steps == 0 || steps > UINT8_MAX) {
         reject(&tune->head, "a tune has 1 to %d steps", UINT8_MAX);
     }
+    if (number(&tune->head, 2) < 1 || number(&tune->head, 2) > UINT8_MAX) {
+        reject(&tune->head, "a step lasts 1 to %d frames", UINT8_MAX);
+    }
     GByteArray *const notes = g_byte_array_new();
     for (unsigned i = 0; i < steps * NOTES_PER_STEP; i++) {
         const GByteArray *const part = parts[i % NOTES_PER_STEP];
