@@ -10,3 +10,13 @@ function(add_unit_test name)
         SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
     add_test(NAME ${name} COMMAND test-${name})
 endfunction()
+
+add_library(test-support STATIC ${PROJECT_SOURCE_DIR}/tests/support/support.c)
+target_include_directories(test-support PUBLIC ${PROJECT_SOURCE_DIR}/tests/support)
+target_link_libraries(test-support PUBLIC engine PkgConfig::CMOCKA)
+target_compile_definitions(test-support PRIVATE
+    SOURCE_DIR="${PROJECT_SOURCE_DIR}" BUILD_DIR="${PROJECT_BINARY_DIR}")
+add_dependencies(test-support linksoak)
+
+# Where ROMs that only tests use are built.
+set(PROBE_DIR ${PROJECT_BINARY_DIR}/probes)
