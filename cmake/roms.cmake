@@ -31,7 +31,8 @@ set(GBA_CPU -mcpu=arm7tdmi -mthumb -mthumb-interwork)
 set(GBA_FLAGS ${GBA_CPU} -std=c11 -O2 -g -ffreestanding -ffunction-sections -fdata-sections
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
     -Wwrite-strings -Wundef -Wvla)
-set(GB_FLAGS -msm83 --std-c11 --debug)
+# With sdcc's default search for registers, a linked fight sometimes overruns a Game Boy's frame.
+set(GB_FLAGS -msm83 --std-c11 --debug --opt-code-speed --max-allocs-per-node 20000)
 if(LINKSOAK_WERROR)
     list(APPEND GBA_FLAGS -Werror)
     list(APPEND GB_FLAGS --Werror)
