@@ -147,7 +147,8 @@ void lsk_faults_disturb(struct lsk_faults *faults, struct lsk_transfer *transfer
             continue;
         }
         if (transfer->start >= rule->from) {
-            delay = MIN(delay + apply(faults, armed, transfer), (int64_t)LSK_NEVER);
+            delay += apply(faults, armed, transfer);
+            delay = MIN(delay, (int64_t)LSK_NEVER);
         }
         index++;
     }

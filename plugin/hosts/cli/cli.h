@@ -29,8 +29,10 @@ struct lsk_command {
     enum lsk_exit (*perform)(const struct lsk_invocation *invocation, GError **error);
 };
 
-extern const struct lsk_command LSK_RUN_COMMAND;
-extern const struct lsk_command LSK_SOAK_COMMAND;
+/* The build lists those that it has: run_command.c defines LSK_RUN_COMMAND. */
+#define LSK_COMMAND(name) extern const struct lsk_command LSK_##name##_COMMAND;
+#include "commands.inc"
+#undef LSK_COMMAND
 
 /* arguments.c. `arguments[0]` is the command's name. */
 bool lsk_cli_parse(const struct lsk_command *command, int count, char **arguments,

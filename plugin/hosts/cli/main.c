@@ -6,8 +6,8 @@
 #include <string.h>
 
 static const struct lsk_command *const COMMANDS[] = {
-    &LSK_RUN_COMMAND,
-    &LSK_SOAK_COMMAND,
+#define LSK_COMMAND(name) &LSK_##name##_COMMAND,
+#include "commands.inc"
 };
 
 static void print_overview(FILE *stream) {
