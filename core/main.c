@@ -7,7 +7,7 @@ int main(void) {
     screens_start();
     for (;;) {
         platform_next_frame();
-        screens_frame(platform_keys());
         audio_frame();
+        screens_frame(platform_keys());
     }
 }

@@ -97,6 +97,8 @@ static void cancel_shots(struct game *state) {
         distance(one->y, other->y) <= 2 * HIT_BOX_HALF_HEIGHT) {
         one->life = 0;
         other->life = 0;
+        state->spark_x = one->x;
+        state->spark_y = one->y;
         state->events |= EVENT_BLOCK;
     }
 }
@@ -179,6 +181,8 @@ static void settle(struct game *state, const struct blow *blows) {
     if (is_grab(&blows[0]) && is_grab(&blows[1])) {
         break_throw(one);
         break_throw(other);
+        state->spark_x = (uint8_t)((one->x + other->x) / 2);
+        state->spark_y = blows[0].y;
         state->events |= EVENT_BLOCK;
         return;
     }

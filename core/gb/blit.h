@@ -14,9 +14,13 @@ struct copy {
 /* For work RAM, or while the screen is off. It leaves interrupts on. */
 void copy_now(struct copy *copy);
 
-/* Copies a chunk in each horizontal blank, until LY passes `last_line`, which is under 144. */
+/* The lines after this one are kept for placing sprites, with the link's interrupts coming in. */
+enum {
+    LAST_LOADING_LINE = 114
+};
+
+/* Copies a chunk in each horizontal blank, until LY passes LAST_LOADING_LINE. */
 void copy_in_blanks(struct copy *copy);
-extern uint8_t last_line;
 
 /* Appends a picture's cells to the shadow of OAM, and advances `sprite`. */
 struct pen {

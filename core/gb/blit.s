@@ -7,12 +7,12 @@ STAT    = 0x41
 DMA     = 0x46
 ROM_BANK = 0x2000
 MIRRORED_BIT = 5
+LAST_LOADING_LINE = 114                 ; as in blit.h
 
 ; High RAM.
 oam_dma = 0xFF80
 bank    = 0x90
 chunks  = 0x91
-_last_line == 0xFF92
 
 _shadow_oam == 0xC000
 _shadow_map == 0xD000                   ; aligned, and clear of both variables and stack
@@ -93,10 +93,8 @@ _copy_in_blanks::
         call    open_copy
 1$:     enter_bank
         ldh     a, (LY)
-        ld      b, a
-        ldh     a, (_last_line - 0xFF00)
-        cp      a, b
-        jr      c, 4$
+        cp      a, #LAST_LOADING_LINE + 1
+        jr      nc, 4$
         ld      a, (de)
         ld      b, a
         inc     e

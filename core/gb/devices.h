@@ -10,12 +10,14 @@ uint8_t frame_line(void);
 
 /* video.c */
 void video_init(void);
-void video_finish_frame(void);
+/* Returns how many spare scanlines it spent on loading video RAM. */
+uint8_t video_finish_frame(void);
 void video_on_vblank(void);
 
 /* sprites.c */
 void sprites_init(void);
-/* Loads the poses that the fighters want, until `last_line`. */
+bool sprites_want_loading(void);
+/* Loads the poses that the fighters want, as far as time allows. */
 void sprites_load(void);
 void sprites_compose(void);
 

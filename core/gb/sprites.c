@@ -89,7 +89,7 @@ static void change_pose(struct wardrobe *wardrobe, uint8_t picture) {
                 return;
             }
         }
-        if (REG_LY > last_line) {
+        if (REG_LY > LAST_LOADING_LINE) {
             return;
         }
         begin_loading(wardrobe, picture);
@@ -109,7 +109,13 @@ static void dress(struct wardrobe *wardrobe, uint8_t picture) {
     }
 }
 
+bool sprites_want_loading(void) {
+    return actors[ACTOR_FIGHTER_1].picture != wardrobes[0].shown ||
+           actors[ACTOR_FIGHTER_2].picture != wardrobes[1].shown;
+}
+
 void sprites_load(void) {
+    actors_changed = true;
     if (actors[ACTOR_FIGHTER_1].picture != wardrobes[0].shown) {
         dress(&wardrobes[0], actors[ACTOR_FIGHTER_1].picture);
     }

@@ -40,8 +40,8 @@ void platform_init(void) {
 }
 
 void platform_next_frame(void) {
-    video_finish_frame();
-    meter_end_frame(frame_line());
+    const uint8_t spare_lines_used = video_finish_frame();
+    meter_end_frame((uint8_t)(frame_line() - spare_lines_used));
     sleep_until_vblank();
 }
 

@@ -1,5 +1,6 @@
 /* The background, and the order of a frame's drawing. The screen stays on, so that the game and the
- * link never miss a beat: whatever must go to video RAM goes a little in each frame. */
+ * link never miss a beat: whatever must go to video RAM goes in the time that each frame has to
+ * spare. */
 #include "gb/blit.h"
 #include "gb/devices.h"
 #include "shell/meter.h"
@@ -15,11 +16,6 @@ enum {
     VISIBLE_LINES = 144,
     ROW_CHUNKS = 3,
     BRIGHT = 3,
-    /* Copying stops here, which with the work after it leaves 30% of the frame to the link... */
-    USUAL_LAST_LINE = 78,
-    /* ...but gets this many lines however late it starts, short of missing the frame. */
-    LEAST_LINES = 20,
-    LATEST_LINE = 116,
 };
 
 enum row_state {
@@ -139,7 +135,7 @@ void video_banner(const char *text, uint8_t length) {
 
 static bool show_row(uint8_t row) {
     static struct copy copy;
-    if (REG_LY > last_line) {
+    if (REG_LY > LAST_LOADING_LINE) {
         return false;
     }
     copy.from.address = open_row(row);
@@ -162,22 +158,10 @@ static void show_rows(void) {
     rows_changed = false;
 }
 
-static void set_last_line(void) {
+static void load_video_ram(void) {
     while (REG_LY >= VISIBLE_LINES) {
         /* A light frame's work can end before the vertical blank does. */
     }
-    const uint8_t line = REG_LY + LEAST_LINES;
-    last_line = line < USUAL_LAST_LINE ? USUAL_LAST_LINE : line;
-    if (last_line > LATEST_LINE) {
-        last_line = LATEST_LINE;
-    }
-}
-
-static void load_video_ram(void) {
-    if (loading && brightness_shown) {
-        return; /* The old scene is still on the screen. */
-    }
-    set_last_line();
     if (backdrop_copy.from.chunks) {
         copy_in_blanks(&backdrop_copy);
         return;
@@ -191,13 +175,29 @@ static void load_video_ram(void) {
     }
 }
 
-void video_finish_frame(void) {
-    if (!meter_frames_late()) {
-        load_video_ram();
+static bool has_loading_to_do(void) {
+    if (loading) {
+        return brightness_shown == 0; /* Else the old scene is still on the screen. */
+    }
+    return rows_changed || sprites_want_loading();
+}
+
+uint8_t video_finish_frame(void) {
+    uint8_t loading_lines = 0;
+    if (has_loading_to_do()) {
+        const uint8_t start = frame_line();
+        if (!meter_frames_late()) {
+            load_video_ram();
+            loading_lines = (uint8_t)(frame_line() - start);
+        }
     }
     if (!loading && brightness != BRIGHT && (frame_count & 1)) {
         brightness++;
     }
-    sprites_compose();
+    if (actors_changed) {
+        actors_changed = false;
+        sprites_compose();
+    }
     frame_ready = true;
+    return loading_lines;
 }

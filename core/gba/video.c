@@ -154,7 +154,10 @@ void video_show_frame(void) {
         darkness -= FADE_STEP;
     }
     REG_BLDY = darkness;
-    show_actors();
+    if (actors_changed) {
+        actors_changed = false;
+        show_actors();
+    }
     for (unsigned row = 0; changed_rows; row++, changed_rows >>= 1) {
         if (changed_rows & 1) {
             upload(VRAM + TEXT_MAP + row * MAP_STRIDE, text_map[row], sizeof text_map[row]);

@@ -4,7 +4,8 @@
 #include "shell/stagecraft.h"
 
 enum {
-    APEX_LIFT = 10
+    APEX_LIFT = 10,
+    SPARK_FRAMES = 6,
 };
 
 /* The two poses of each action. An attack shows the second while it strikes, a jump near its top,
@@ -32,29 +33,34 @@ static const uint8_t poses[ACTION_COUNT][2] = {
     [ACTION_LOSE] = {POSE_LOSE, POSE_LOSE},
 };
 
-static bool shows_second_pose(const struct fighter *fighter, uint8_t tick) {
-    const uint8_t action = fighter->action;
+static uint8_t breath; /* Which of the standing poses is due. */
+static uint8_t spark_frames;
+
+static uint8_t attack_frame(const struct fighter *fighter) {
     const uint8_t clock = fighter->clock;
-    if (ACTION_IS_ATTACK(action)) {
-        const struct attack *const attack = attack_of(fighter->kind, action);
-        return clock >= attack->strikes_at &&
-               (action == ACTION_THROW ? fighter->landed : clock < attack->recovers_at);
+    if (fighter->action == ACTION_THROW) {
+        return fighter->landed;
     }
-    if (action == ACTION_JUMP) {
-        return (uint8_t)(fighter->lift + APEX_LIFT) < 2 * APEX_LIFT;
+    const struct attack *const attack = attack_of(fighter->kind, fighter->action);
+    if (clock < attack->strikes_at || clock >= attack->recovers_at) {
+        return 0;
     }
-    return action == ACTION_STAND ? tick & 16 : clock & 8;
+    return 1;
 }
 
-static void animate_fighter(struct actor *actor, const struct fighter *fighter, uint8_t tick) {
-    const uint8_t *pose = poses[fighter->action];
-    if (shows_second_pose(fighter, tick)) {
-        pose++;
+static uint8_t pose_of(const struct fighter *fighter) {
+    const uint8_t action = fighter->action;
+    uint8_t frame;
+    if (ACTION_IS_ATTACK(action)) {
+        frame = attack_frame(fighter);
+    } else if (action == ACTION_JUMP) {
+        frame = (uint8_t)(fighter->lift + APEX_LIFT) < 2 * APEX_LIFT;
+    } else if (action != ACTION_STAND) {
+        frame = fighter->clock >> 3 & 1;
+    } else {
+        frame = breath;
     }
-    actor->picture = picture_of(fighter->kind, *pose);
-    actor->x = fighter->x;
-    actor->y = fighter->y;
-    actor->style = fighter->faces_left;
+    return poses[action][frame];
 }
 
 static void animate_shot(struct actor *actor, const struct fighter *owner) {
@@ -65,35 +71,39 @@ static void animate_shot(struct actor *actor, const struct fighter *owner) {
     actor->style = shot->leftward;
 }
 
-static void animate_spark(const struct game *state) {
-    struct actor *const spark = &actors[ACTOR_SPARK];
-    if (state->phase != PHASE_FIGHT || !state->freeze) {
-        spark->picture = PICTURE_NONE;
-    } else if (state->events & (EVENT_HIT | EVENT_BLOCK)) {
-        spark->picture = state->events & EVENT_HIT ? PICTURE_SPARK : PICTURE_SHIELD;
-        spark->x = state->spark_x;
-        spark->y = state->spark_y;
-    } else {
-        spark->style = state->freeze >> 1 & STYLE_MIRRORED;
-    }
+static void animate_player(struct actor *body, const struct fighter *fighter) {
+    body->picture = picture_of(fighter->kind, pose_of(fighter));
+    body->x = fighter->x;
+    body->y = fighter->y;
+    body->style = fighter->faces_left;
+}
+
+void animate_blow(const struct game *state) {
+    actors[ACTOR_SPARK].picture = state->events & EVENT_HIT ? PICTURE_SPARK : PICTURE_SHIELD;
+    actors[ACTOR_SPARK].x = state->spark_x;
+    actors[ACTOR_SPARK].y = state->spark_y;
+    spark_frames = SPARK_FRAMES;
 }
 
 void animate_actors(const struct game *state) {
-    const struct fighter *const one = &state->fighters[0];
-    const struct fighter *const other = &state->fighters[1];
-    const uint8_t tick = (uint8_t)state->tick;
-    animate_fighter(&actors[ACTOR_FIGHTER_1], one, tick);
-    animate_fighter(&actors[ACTOR_FIGHTER_2], other, (uint8_t)(tick + 8));
-    if (one->kind == other->kind) {
-        actors[ACTOR_FIGHTER_2].style |= STYLE_OTHER_COLOURS;
-    }
+    breath = (uint8_t)state->tick >> 4 & 1;
+    animate_player(&actors[ACTOR_FIGHTER_1], &state->fighters[0]);
+    animate_player(&actors[ACTOR_FIGHTER_2], &state->fighters[1]);
     actors[ACTOR_SHOT_1].picture = PICTURE_NONE;
     actors[ACTOR_SHOT_2].picture = PICTURE_NONE;
-    if (one->shot.life) {
-        animate_shot(&actors[ACTOR_SHOT_1], one);
+    if (state->fighters[0].shot.life) {
+        animate_shot(&actors[ACTOR_SHOT_1], &state->fighters[0]);
     }
-    if (other->shot.life) {
-        animate_shot(&actors[ACTOR_SHOT_2], other);
+    if (state->fighters[1].shot.life) {
+        animate_shot(&actors[ACTOR_SHOT_2], &state->fighters[1]);
     }
-    animate_spark(state);
+    if (state->fighters[0].kind == state->fighters[1].kind) {
+        actors[ACTOR_FIGHTER_2].style |= STYLE_OTHER_COLOURS;
+    }
+    if (spark_frames) {
+        actors[ACTOR_SPARK].style = --spark_frames >> 1 & STYLE_MIRRORED;
+    } else {
+        actors[ACTOR_SPARK].picture = PICTURE_NONE;
+    }
+    actors_changed = true;
 }

@@ -6,4 +6,7 @@
 
 void animate_actors(const struct game *state);
 
+/* Strikes a spark, which the next few calls of animate_actors show. */
+void animate_blow(const struct game *state);
+
 #endif

@@ -44,8 +44,10 @@ struct actor {
 };
 
 extern struct actor actors[ACTOR_COUNT];
+extern bool actors_changed; /* The shell sets it, and the platform clears it. */
 
-/* The frame budget since power-on, as the ROM itself measures it. */
+/* The frame budget since power-on, as the ROM itself measures it. A frame's work leaves out the
+ * Game Boy's loading of video RAM, which takes only time that is spare. */
 struct frame_meter {
     uint16_t missed;    /* Vertical blanks that came before a frame's work was done. */
     uint8_t worst_line; /* The most scanlines that a frame's work took, interrupts included. */

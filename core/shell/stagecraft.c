@@ -1,11 +1,13 @@
 #include "shell/stagecraft.h"
 
 struct actor actors[ACTOR_COUNT];
+bool actors_changed;
 
 void set_scene(uint8_t backdrop) {
     for (struct actor *actor = actors; actor != actors + ACTOR_COUNT; actor++) {
         actor->picture = PICTURE_NONE;
     }
+    actors_changed = true;
     video_backdrop(backdrop);
 }
 
@@ -19,6 +21,7 @@ void cast_fighter(uint8_t player, uint8_t kind, uint8_t pose, uint8_t x) {
     actor->x = x;
     actor->y = 0;
     actor->style = player ? STYLE_MIRRORED : 0;
+    actors_changed = true;
 }
 
 const char *name_of(uint8_t kind) {

@@ -149,6 +149,16 @@ void view_begin(const struct game *state, uint8_t player) {
 
 void view_draw(const struct game *state) {
     const uint8_t phase = state->phase;
+    const uint8_t events = state->events;
+    if (events) {
+        audio_events(events);
+        /* A blow is the dearest tick to compute, and the freeze after it the cheapest, so that is
+         * when it is drawn. */
+        if (events & (EVENT_HIT | EVENT_BLOCK)) {
+            animate_blow(state);
+            return;
+        }
+    }
     switch (phase) {
     case PHASE_FIGHTER_SELECT:
         if (shown_phase != phase) {
@@ -174,7 +184,4 @@ void view_draw(const struct game *state) {
     }
     shown_phase = phase;
     animate_actors(state);
-    if (state->events) {
-        audio_events(state->events);
-    }
 }
