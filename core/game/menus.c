@@ -22,10 +22,12 @@ void begin_fighter_select(struct game *state) {
     enter_phase(state, PHASE_FIGHTER_SELECT);
 }
 
-static void choose_fighter(struct game *state, struct fighter *fighter, uint8_t pressed) {
+static void choose_fighter(struct game *state, uint8_t player) {
+    struct fighter *const fighter = player ? &state->fighters[1] : &state->fighters[0];
     if (fighter->ready) {
         return;
     }
+    const uint8_t pressed = state->pressed[player];
     if (pressed & PAD_CONFIRM) {
         fighter->ready = true;
         begin_action(fighter, ACTION_WIN);
@@ -44,8 +46,8 @@ static void pick_opponent(struct game *state) {
 
 void step_fighter_select(struct game *state) {
     if (state->clock > MENU_DEAF_TICKS) {
-        choose_fighter(state, &state->fighters[0], state->pressed[0]);
-        choose_fighter(state, &state->fighters[1], state->pressed[1]);
+        choose_fighter(state, 0);
+        choose_fighter(state, 1);
     }
     if (state->mode == GAME_LADDER) {
         pick_opponent(state);
