@@ -155,12 +155,13 @@ void hardened_port_open(void) {
     irq_set(IRQ_TIMER, on_timer);
 }
 
-void hardened_port_update(void) {
+void hardened_port_update(uint8_t pad) {
     if (good_packets != hardened.good_packets) {
         good_packets = hardened.good_packets;
         doubtful_bytes = 0;
     }
     if (!hardened.greeted && hardened.status == HARDENED_CONNECTING) {
+        random += pad;
         negotiate();
     }
 }

@@ -72,8 +72,9 @@ void hardened_port_open(void) {
     irq_set(IRQ_TIMER3, on_timer);
 }
 
-void hardened_port_update(void) {
+void hardened_port_update(uint8_t pad) {
     // The cable settles the roles, so the interrupt handlers do everything.
+    (void)pad;
 }
 
 void hardened_port_close(void) {

@@ -28,11 +28,11 @@ void net_connect(void) {
     net_status = NET_CONNECTING;
 }
 
-void net_update(void) {
+void net_update(uint8_t pad) {
     frames++;
     if (net_status >= NET_CONNECTING) {
         hardened_update();
-        hardened_port_update();
+        hardened_port_update(pad);
         net_status = (uint8_t)(NET_CONNECTING + hardened.status);
         net_player = hardened.player;
     }

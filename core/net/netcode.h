@@ -3,7 +3,7 @@
 //     net_listen();                                  // on reaching the title screen
 //     for (;;) {                                     // once a frame
 //         if (versus_chosen) net_connect();
-//         net_update();
+//         net_update(pad);
 //         if (net_status == NET_PLAYING) {           // on the first such frame, reset the game
 //             if (net_exchange(pad, hints, checksum, pads)) game_step(pads);
 //         }
@@ -49,8 +49,8 @@ void net_connect(void);
 // Lets go of the port, for a one-player game.
 void net_close(void);
 
-// Call once a frame, whatever the status.
-void net_update(void);
+// Call once a frame, whatever the status. The pad is only a source of chance here.
+void net_update(uint8_t pad);
 
 // Call once a frame while playing. Returns true with both players' pads for the next tick, which
 // the caller must then run, or false for "not yet".

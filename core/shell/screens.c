@@ -152,7 +152,7 @@ void screens_frame(uint8_t keys) {
     static uint8_t held;
     pressed = (uint8_t)(keys & ~held);
     held = keys;
-    net_update();
+    net_update(keys);
     if (screen <= SCREEN_VERSUS) {
         run_linked(keys);
     } else if (screen == SCREEN_LADDER) {

@@ -137,7 +137,7 @@ static void play(uint8_t players) {
     while (hardened.status <= HARDENED_PLAYING) {
         uint8_t pad = next_frame();
         hardened_update();
-        hardened_port_update();
+        hardened_port_update(pad);
         if (!started && hardened.status == HARDENED_PLAYING) {
             started = true;
             start_game();

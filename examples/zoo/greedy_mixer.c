@@ -3,7 +3,7 @@
 
 // Cable Clash mixes four voices. Waiting this many scanlines first stands for a dozen more.
 enum {
-    EXTRA_LINES = 16
+    EXTRA_LINES = 24
 };
 
 void on_vblank(void) {

@@ -40,11 +40,11 @@ void net_close(void) {
     give_up(NET_OFF);
 }
 
-void net_update(void) {
+void net_update(uint8_t pad) {
     if (net_status != NET_LISTENING && net_status != NET_CONNECTING) {
         return;
     }
-    chance = (uint8_t)(chance * 5 + 1);
+    chance = (uint8_t)(chance * 5 + 1 + pad);
     enum classic_role role = roles_update(net_status == NET_CONNECTING, chance);
     if (role != ROLE_NONE) {
         net_player = role == ROLE_SLAVE;

@@ -6,9 +6,10 @@
 //     hardened_open(2, hardened_port_delay, frames_since_boot);
 //     hardened_port_open();
 //     for (;;) { // once a frame
+//         uint8_t pad = read_pad();
 //         hardened_update();
-//         hardened_port_update();
-//         if (hardened_exchange(read_pad(), state_checksum(), pads)) {
+//         hardened_port_update(pad);
+//         if (hardened_exchange(pad, state_checksum(), pads)) {
 //             step_game(pads);
 //         } else if (hardened.status > HARDENED_PLAYING) {
 //             show_error();
@@ -99,7 +100,8 @@ bool hardened_exchange(uint8_t pad, uint8_t checksum, uint8_t *pads);
 
 // The port moves bytes. There is one for each console: gb/link_hardened.c, gba/link_hardened.c.
 void hardened_port_open(void);
-void hardened_port_update(void);
+// The pad is only a source of chance, for two Game Boys that are otherwise alike.
+void hardened_port_update(uint8_t pad);
 void hardened_port_close(void);
 // The delay at which a clean cable runs a tick every frame.
 extern const uint8_t hardened_port_delay;

@@ -57,8 +57,8 @@ static void update_session(void) {
     }
 }
 
-void net_update(void) {
-    chance = (uint8_t)(chance * 5 + 1);
+void net_update(uint8_t pad) {
+    chance = (uint8_t)(chance * 5 + 1 + pad);
     if (net_status == NET_LISTENING) {
         title_update();
     } else if (net_status == NET_CONNECTING || net_status == NET_PLAYING) {
