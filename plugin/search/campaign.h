@@ -1,0 +1,94 @@
+/* What a soak, a sweep or a search for limits found: plain data, for reports. */
+#ifndef LSK_SEARCH_CAMPAIGN_H
+#define LSK_SEARCH_CAMPAIGN_H
+
+#include "base/verdict.h"
+#include "faults/rule.h"
+
+enum lsk_campaign_kind {
+    LSK_CAMPAIGN_SOAK,
+    LSK_CAMPAIGN_SWEEP,
+    LSK_CAMPAIGN_LIMITS,
+};
+
+/* Sums over runs. None depends on the order in which runs end. */
+struct lsk_tally {
+    uint64_t runs;
+    uint64_t verdicts[LSK_VERDICT_COUNT];
+    uint64_t digest;
+    uint64_t frames;
+    uint64_t transfers;
+    uint64_t ticks_compared;
+    uint64_t faults[LSK_FAULT_KIND_COUNT];
+};
+
+/* The runs that did not pass, for one cause. Inconclusive runs have groups too, with no file. */
+struct lsk_group {
+    enum lsk_verdict verdict;
+    char *cause;
+    uint64_t count;
+    uint64_t first_run; /* counted from 0 */
+    uint64_t seed;      /* of that run */
+    char *message;      /* one sentence with no full stop: the verdict of `scenario`, if any */
+    char *command;      /* repeats it */
+
+    char *scenario;        /* the path of its shrunk file, or NULL */
+    char *needs;           /* with a file: one sentence on the faults that it takes */
+    GPtrArray *rules;      /* of text: the faults that the file keeps */
+    uint64_t found_faults; /* how many fired in the first run */
+    uint64_t shrunk_faults;
+    bool physical; /* real hardware has all that it keeps */
+};
+
+/* One case of a sweep. */
+struct lsk_place_verdict {
+    uint64_t transfer; /* zero in a sweep of boot skew */
+    lsk_time time;     /* when that transfer starts; or the skew */
+    enum lsk_verdict verdict;
+    int32_t group; /* its place in `groups`, or -1 */
+};
+
+/* One strength of a fault, under each of the seeds. */
+struct lsk_rung {
+    char *label; /* "2ms", "0.5%" */
+    char *rule;
+    struct lsk_tally tally;
+    uint64_t failing_seed; /* the first that did not pass, if any */
+    char *command;         /* repeats that one, or NULL */
+    /* Ticks in the runs that passed, in percent of the same seeds' with no fault; -1 if unknown. */
+    int32_t speed_percent;
+};
+
+struct lsk_limit {
+    enum lsk_fault_kind kind;
+    const char *title; /* "latency", "loss" */
+    GArray *rungs;     /* of struct lsk_rung, mildest first */
+    /* How many rungs, from the mildest, every seed passed. Later ones may pass again. */
+    uint32_t survived;
+};
+
+struct lsk_campaign {
+    enum lsk_campaign_kind kind;
+    char *title;   /* the scenario file or the ROM */
+    char *command; /* repeats the campaign */
+    char *method;  /* one sentence on what was tried */
+    char *folder;  /* where its files are */
+
+    uint64_t planned; /* runs; zero if only the clock ends it */
+    bool interrupted;
+    struct lsk_tally tally;
+    GPtrArray *groups;  /* of struct lsk_group, by first run */
+    GPtrArray *lost;    /* of text: each run whose worker crashed or spun. Not in the tally */
+    GPtrArray *notices; /* of text */
+
+    GArray *places; /* a sweep's: of struct lsk_place_verdict, in order */
+    GArray *limits; /* of struct lsk_limit */
+};
+
+/* Its arrays are all there, and empty. It owns all text but a limit's title. */
+struct lsk_campaign *lsk_campaign_new(enum lsk_campaign_kind kind);
+void lsk_campaign_free(struct lsk_campaign *campaign);
+typedef struct lsk_campaign lsk_campaign;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(lsk_campaign, lsk_campaign_free)
+
+#endif
