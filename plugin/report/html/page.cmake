@@ -1,0 +1,20 @@
+# Builds the report page's sources into the engine, as the arrays that page_sources.h declares.
+set(page_folder ${CMAKE_CURRENT_LIST_DIR}/page)
+set(page_code "#include \"report/html/page_sources.h\"\n")
+
+function(embed_page_source name pattern)
+    file(GLOB files CONFIGURE_DEPENDS ${page_folder}/${pattern})
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+    foreach(file ${files})
+        file(READ ${file} hex HEX)
+        string(REGEX REPLACE "(..)" "0x\\1," bytes "${hex}")
+        string(APPEND all "${bytes}\n")
+    endforeach()
+    set(page_code "${page_code}const unsigned char ${name}[] = {\n${all}0};\n" PARENT_SCOPE)
+endfunction()
+
+embed_page_source(LSK_PAGE_MARKUP *.html)
+embed_page_source(LSK_PAGE_STYLE *.css)
+embed_page_source(LSK_PAGE_SCRIPT *.js)
+file(CONFIGURE OUTPUT page_sources.c CONTENT "${page_code}")
+target_sources(engine PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/page_sources.c)
