@@ -5,3 +5,7 @@ target_link_libraries(hardened PRIVATE strict)
 
 add_unit_test(hardened-session SOURCES session.c table.c LIBRARIES hardened)
 add_unit_test(hardened-packet SOURCES packet.c LIBRARIES hardened)
+if(LINKSOAK_ROMS)
+    add_unit_test(netcode-roms SOURCES roms.c LIBRARIES test-support hardened)
+    add_dependencies(test-netcode-roms roms)
+endif()
