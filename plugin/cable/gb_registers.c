@@ -5,10 +5,15 @@
 enum {
     SLOW_TOGGLE_CYCLES = 256,
     FAST_TOGGLE_CYCLES = 8,
+    MACHINE_CYCLE = 4,
 };
 
 static uint8_t control_bits(const struct lsk_port *port) {
     return LSK_SIO_START | LSK_SIO_INTERNAL_CLOCK | (port->color ? LSK_SIO_FAST_CLOCK : 0);
+}
+
+static uint32_t toggle_cycles(const struct lsk_port *port) {
+    return (port->control & LSK_SIO_FAST_CLOCK) != 0 ? FAST_TOGGLE_CYCLES : SLOW_TOGGLE_CYCLES;
 }
 
 uint8_t lsk_gb_port_read(const struct lsk_cable *cable, uint32_t player, uint32_t address) {
@@ -29,8 +34,7 @@ static void write_control(struct lsk_cable *cable, uint32_t player, uint8_t valu
     }
     lsk_shift_arm(port);
     if ((port->control & LSK_SIO_INTERNAL_CLOCK) != 0) {
-        const uint32_t toggle =
-            (port->control & LSK_SIO_FAST_CLOCK) != 0 ? FAST_TOGGLE_CYCLES : SLOW_TOGGLE_CYCLES;
+        const uint32_t toggle = toggle_cycles(port);
         const uint32_t to_first_edge = 2 * toggle - divider.cycles % toggle;
         lsk_shift_start(cable, player, cable->now + to_first_edge * divider.clocks_per_cycle,
                         2 * toggle * divider.clocks_per_cycle);
@@ -53,9 +57,11 @@ void lsk_gb_port_reset_divider(struct lsk_cable *cable, uint32_t player) {
         return;
     }
     const lsk_time toggle = port->bit_clocks / 2;
-    const lsk_time to_toggle = (port->next_edge - cable->now - 1) % toggle + 1;
-    /* If the counter's bit is high, clearing it is the fall; else the wait starts over. */
-    port->next_edge += to_toggle <= toggle / 2 ? 0 : toggle;
-    port->next_edge = lsk_later(port->next_edge - to_toggle, cable->now + 1);
+    lsk_time counted = toggle - 1 - (port->next_edge - cable->now - 1) % toggle;
+    /* The counter is cleared as the machine cycle of the write begins. */
+    counted -= counted % (toggle / toggle_cycles(port) * MACHINE_CYCLE);
+    /* The wait starts over, but if the counter's bit is high, clearing it is the fall. */
+    const lsk_time saved = counted >= toggle / 2 ? toggle : 0;
+    port->next_edge = lsk_later(port->next_edge + counted - saved, cable->now + 1);
     lsk_cable_settle(cable);
 }

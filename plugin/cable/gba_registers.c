@@ -9,7 +9,7 @@ enum {
     SLOW_BIT_CLOCKS = 64,
     FAST_BIT_CLOCKS = 8,
     /* From the write that sets the start bit to the beginning of the first bit. */
-    START_UP_CLOCKS = 0,
+    START_UP_CLOCKS = 2,
     WIRELESS_ADAPTER_GREETING = 0x7FFF494E,
 };
 
@@ -57,6 +57,11 @@ static uint16_t read_pins(const struct lsk_cable *cable, uint32_t player) {
     return (uint16_t)((port->pins & ~LSK_ALL_PINS) | levels);
 }
 
+static bool has_wide_data(const struct lsk_port *port) {
+    const enum lsk_mode mode = serial_mode(port->control);
+    return mode == LSK_MODE_NORMAL_32 || mode == LSK_MODE_MULTI;
+}
+
 static uint16_t read_uart_byte(struct lsk_cable *cable, struct lsk_port *port) {
     const uint8_t byte = lsk_uart_read_byte(port);
     lsk_cable_settle(cable); /* the room may let a waiting sender go on */
@@ -70,7 +75,7 @@ uint16_t lsk_gba_port_read(struct lsk_cable *cable, uint32_t player, uint32_t of
     case LSK_REG_SIOMULTI1:
     case LSK_REG_SIOMULTI2:
     case LSK_REG_SIOMULTI3:
-        return port->data[(offset - LSK_REG_SIOMULTI0) / 2];
+        return has_wide_data(port) ? port->data[(offset - LSK_REG_SIOMULTI0) / 2] : 0;
     case LSK_REG_SIOCNT:
         return read_control(cable, player);
     case LSK_REG_SIOMLT_SEND:
