@@ -101,7 +101,7 @@ static void run_title(void) {
         if (ladder_chosen) {
             enter_ladder();
         } else {
-            enter_notice(SCREEN_CONNECTING, "CONNECTING", "WAITING FOR A RIVAL");
+            enter_notice(SCREEN_CONNECTING, "CONNECTING", "AWAITING A RIVAL");
             net_connect();
         }
     } else if (pressed & (PAD_UP | PAD_DOWN)) {

@@ -1,30 +1,17 @@
-/* The asset converter, given one faulty file beside the real ones. */
-#include <glib.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stddef.h>
+/* The asset converter, given a file of mistakes. */
+#include "support.h"
+
 #include <string.h>
 
-#include <cmocka.h>
-
-#define FOLDER BUILD_DIR "/tests/game/converted"
 #define PALETTE "palette\n k outline 3 000000\n"
 
-/* Returns the exit status. */
-static int convert_with(const char *text, char **complaint) {
-    const char *arguments[] = {CONVERTER, FOLDER, FOLDER "/extra.txt",
-                               SOURCE_DIR "/core/assets/font.txt", NULL};
-    int status;
-    assert_int_equal(g_mkdir_with_parents(FOLDER, 0777), 0);
-    assert_true(g_file_set_contents(FOLDER "/extra.txt", text, -1, NULL));
-    assert_true(g_spawn_sync(NULL, (char **)arguments, NULL, G_SPAWN_DEFAULT, NULL, NULL, NULL,
-                             complaint, &status, NULL));
-    g_autoptr(GError) error = NULL;
-    return g_spawn_check_wait_status(status, &error) ? 0 : error->code;
+static outcome *convert_with(const char *text) {
+    write_scratch("extra.txt", text);
+    return shell(
+        "$BUILD/core/clash-convert . extra.txt $SOURCE/core/assets/font.txt && cat tunes.c");
 }
 
-static void a_mistake_is_named_with_its_line(void **state) {
-    (void)state;
+static void a_mistake_is_named_with_its_line(UNUSED_STATE) {
     static const char *const cases[][2] = {
         {" rect\n", "extra.txt:1: this line is indented"},
         {"efect e\n", "extra.txt:1: 'efect' is not a kind of block"},
@@ -38,20 +25,16 @@ static void a_mistake_is_named_with_its_line(void **state) {
         {"tune t 0\n melody A4\n", "extra.txt:1: a step lasts"},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
-        g_autofree char *complaint = NULL;
-        assert_int_equal(convert_with(cases[i][0], &complaint), 2);
-        if (!strstr(complaint, cases[i][1])) {
-            fail_msg("expected \"%s\" in \"%s\"", cases[i][1], complaint);
-        }
+        g_autoptr(outcome) result = convert_with(cases[i][0]);
+        assert_int_equal(result->status, 2);
+        assert_contains(result->err, cases[i][1]);
     }
 }
 
-static void a_file_saved_on_windows_converts(void **state) {
-    (void)state;
-    g_autofree char *tunes = NULL;
-    assert_int_equal(convert_with("\xEF\xBB\xBFtune t 4\r\n melody C2 . A4 ; hum\r\n", NULL), 0);
-    assert_true(g_file_get_contents(FOLDER "/tunes.c", &tunes, NULL, NULL));
-    assert_non_null(strstr(tunes, "\n1,0,0,0,0,0,34,0,0,\n"));
+static void a_file_saved_on_windows_converts(UNUSED_STATE) {
+    g_autoptr(outcome) result = convert_with("\xEF\xBB\xBFtune t 4\r\n melody C2 . A4 ; hum\r\n");
+    assert_int_equal(result->status, 0);
+    assert_contains(result->out, "\n1,0,0,0,0,0,34,0,0,\n");
 }
 
 int main(void) {
