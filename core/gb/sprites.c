@@ -33,7 +33,7 @@ static void empty_wardrobe(struct wardrobe *wardrobe, uint8_t first_cell) {
     wardrobe->shown = PICTURE_NONE;
     wardrobe->loading = PICTURE_NONE;
     wardrobe->first_cell = first_cell;
-    for (uint8_t slot = 0; slot < POSE_SLOTS; slot++) {
+    for (uint8_t slot = 0; slot < (uint8_t)POSE_SLOTS; slot++) {
         wardrobe->pictures[slot] = PICTURE_NONE;
     }
 }
@@ -47,7 +47,7 @@ static void aim_copy(struct copy *copy, uint8_t picture, uint8_t cell) {
 }
 
 void sprites_init(void) {
-    for (uint8_t picture = PICTURE_FIRST_EFFECT; picture < PICTURE_COUNT; picture++) {
+    for (uint8_t picture = PICTURE_FIRST_EFFECT; picture < (uint8_t)PICTURE_COUNT; picture++) {
         aim_copy(&wardrobes[0].copy, picture, pictures[picture].first_cell);
         copy_now(&wardrobes[0].copy);
     }
@@ -83,7 +83,7 @@ static void begin_loading(struct wardrobe *wardrobe, uint8_t picture) {
 
 static void change_pose(struct wardrobe *wardrobe, uint8_t picture) {
     if (picture != wardrobe->loading) {
-        for (uint8_t slot = 0; slot < POSE_SLOTS; slot++) {
+        for (uint8_t slot = 0; slot < (uint8_t)POSE_SLOTS; slot++) {
             if (wardrobe->pictures[slot] == picture) {
                 wear(wardrobe, slot);
                 return;

@@ -11,7 +11,6 @@ enum {
     /* Each bar grows outward from the middle. */
     LEFT_BAR_START = TIMER_COLUMN - 2,
     RIGHT_BAR_START = TIMER_COLUMN + 3,
-    MARGIN = LEFT_BAR_START + 1 - BAR_CELLS,
 };
 
 static uint8_t shown_pixels[2];
@@ -31,8 +30,8 @@ void hud_reset(const struct game *state) {
     const char *const right_name = name_of(state->fighters[1].kind);
     video_erase_row(HUD_NAME_ROW);
     video_erase_row(HUD_BAR_ROW);
-    video_text(MARGIN, HUD_NAME_ROW, name_of(state->fighters[0].kind));
-    video_text((uint8_t)(TEXT_COLUMNS - MARGIN - text_length(right_name)), HUD_NAME_ROW,
+    video_text(1, HUD_NAME_ROW, name_of(state->fighters[0].kind));
+    video_text((uint8_t)(TEXT_COLUMNS - 1 - text_length(right_name)), HUD_NAME_ROW,
                right_name);
     hud_draw_rounds(state);
     shown_pixels[0] = 0;

@@ -111,7 +111,7 @@ static void the_ladder_meets_everyone_and_ends(void **state) {
 
 static void the_computer_beats_an_idle_player(void **state) {
     (void)state;
-    for (uint8_t kind = 0; kind < FIGHTER_KINDS; kind++) {
+    for (unsigned kind = 0; kind < FIGHTER_KINDS; kind++) {
         struct cpu cpu;
         cpu_start(&cpu, kind);
         start_ladder(kind);

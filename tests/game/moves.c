@@ -42,7 +42,7 @@ static void cast(uint8_t pad_2) {
 
 static void walks_at_its_own_speed(void **state) {
     (void)state;
-    for (uint8_t kind = 0; kind < FIGHTER_KINDS; kind++) {
+    for (unsigned kind = 0; kind < FIGHTER_KINDS; kind++) {
         face_off(kind, kind, 80);
         hold(10, PAD_RIGHT, PAD_RIGHT);
         assert_int_equal(p1->x, 40 + 5 * builds[kind].advance);
@@ -68,7 +68,7 @@ static void walls_and_bodies_stop_a_walk(void **state) {
 
 static void a_jump_crosses_over_and_both_turn(void **state) {
     (void)state;
-    for (uint8_t kind = 0; kind < FIGHTER_KINDS; kind++) {
+    for (unsigned kind = 0; kind < FIGHTER_KINDS; kind++) {
         face_off(kind, FIGHTER_VOLT, 16);
         hold(15, PAD_UP | PAD_RIGHT, 0);
         assert_true(p1->y > 30);
@@ -81,8 +81,8 @@ static void a_jump_crosses_over_and_both_turn(void **state) {
 static void each_strike_reaches_exactly_as_far_as_its_hit_box(void **state) {
     (void)state;
     static const uint8_t keys[] = {PAD_A, PAD_B, PAD_DOWN | PAD_A, PAD_DOWN | PAD_B};
-    for (uint8_t kind = 0; kind < FIGHTER_KINDS; kind++) {
-        for (uint8_t i = 0; i < sizeof keys; i++) {
+    for (unsigned kind = 0; kind < FIGHTER_KINDS; kind++) {
+        for (unsigned i = 0; i < sizeof keys; i++) {
             const uint8_t limit = attack_of(kind, ACTION_PUNCH + i)->reach + BODY_HALF_WIDTH;
             face_off(kind, FIGHTER_PICO, limit);
             attack(keys[i], 0);
@@ -187,7 +187,7 @@ static void the_fallen_cannot_be_hit(void **state) {
 
 static void down_forward_punch_casts_a_shot(void **state) {
     (void)state;
-    for (uint8_t kind = 0; kind < FIGHTER_KINDS; kind++) {
+    for (unsigned kind = 0; kind < FIGHTER_KINDS; kind++) {
         face_off(kind, FIGHTER_VOLT, 70);
         cast(0);
         assert_int_equal(p1->action, ACTION_CAST);
@@ -223,7 +223,7 @@ static void a_blocked_shot_chips_and_never_knocks_out(void **state) {
 
 static void shots_cancel_unless_one_passes_under(void **state) {
     (void)state;
-    for (uint8_t kind = FIGHTER_VOLT; kind <= FIGHTER_OHM; kind++) {
+    for (unsigned kind = FIGHTER_VOLT; kind <= FIGHTER_OHM; kind++) {
         face_off(FIGHTER_VOLT, kind, 90);
         hold(2, PAD_DOWN, PAD_DOWN);
         hold(1, PAD_RIGHT | PAD_A, PAD_LEFT | PAD_A);
@@ -245,7 +245,7 @@ static void a_button_pressed_just_before_recovery_counts(void **state) {
 /* The victim blocks as soon as it can, so only what lands during a stun gets through. */
 static void no_fighter_can_jab_for_ever_in_the_corner(void **state) {
     (void)state;
-    for (uint8_t kind = 0; kind < FIGHTER_KINDS; kind++) {
+    for (unsigned kind = 0; kind < FIGHTER_KINDS; kind++) {
         face_off(kind, FIGHTER_OHM, CLOSE);
         p2->x = ARENA_RIGHT;
         p1->x = ARENA_RIGHT - 16;

@@ -25,7 +25,7 @@ void work_out(struct workout *result) {
     static struct masher one = {.random = 1};
     static struct masher other = {.random = 2};
     static struct cpu cpu;
-    for (uint8_t session = 0; session < SESSIONS; session++) {
+    for (uint8_t session = 0; session < (uint8_t)SESSIONS; session++) {
         const bool ladder = session & 1;
         game_start(&state, ladder ? GAME_LADDER : GAME_VERSUS, session);
         state.fighters[0].kind = session / 2;

@@ -73,14 +73,14 @@ GArray *cut_into_cells(const struct canvas *canvas, int width) {
 }
 
 unsigned intern_tile(GByteArray *tiles, const uint8_t *tile, unsigned size) {
-    unsigned offset = 0;
-    while (offset < tiles->len && memcmp(tiles->data + offset, tile, size) != 0) {
-        offset += size;
+    unsigned index = 0;
+    while (index * size < tiles->len && memcmp(tiles->data + index * size, tile, size) != 0) {
+        index++;
     }
-    if (offset == tiles->len) {
+    if (index * size == tiles->len) {
         g_byte_array_append(tiles, tile, size);
     }
-    return offset / size;
+    return index;
 }
 
 GString *begin_file(const char *header) {
