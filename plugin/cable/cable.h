@@ -71,7 +71,8 @@ struct lsk_port {
     /* The transfer that this console owns, while `clocking`. */
     bool clocking;
     struct lsk_transfer transfer;
-    lsk_time next_edge; /* without the transfer's delay */
+    lsk_time next_edge;      /* without the transfer's delay */
+    lsk_time no_edge_before; /* a write to DIV can put `next_edge` just behind itself */
     uint32_t bit_clocks;
     uint8_t speakers; /* multi-player: whose word gets on the wire */
 

@@ -62,6 +62,7 @@ void lsk_gb_port_reset_divider(struct lsk_cable *cable, uint32_t player) {
     counted -= counted % (toggle / toggle_cycles(port) * MACHINE_CYCLE);
     /* The wait starts over, but if the counter's bit is high, clearing it is the fall. */
     const lsk_time saved = counted >= toggle / 2 ? toggle : 0;
-    port->next_edge = lsk_later(port->next_edge + counted - saved, cable->now + 1);
+    port->next_edge = port->next_edge + counted - saved;
+    port->no_edge_before = cable->now + 1;
     lsk_cable_settle(cable);
 }

@@ -74,7 +74,8 @@ void lsk_shift_start(struct lsk_cable *cable, uint32_t player, lsk_time first_ed
 
 lsk_time lsk_shift_edge(const struct lsk_port *owner, uint32_t count) {
     const lsk_time delay = count == owner->bits_left ? owner->transfer.disturbance.delay : 0;
-    return owner->next_edge + (lsk_time)(count - 1) * owner->bit_clocks + delay;
+    const lsk_time edge = owner->next_edge + (lsk_time)(count - 1) * owner->bit_clocks;
+    return lsk_later(edge + delay, owner->no_edge_before);
 }
 
 static uint32_t edges_done(const struct lsk_port *owner) {
