@@ -1,0 +1,216 @@
+/* The public interface, over a link and its consoles. */
+#include "linksoak/linksoak.h"
+
+#include "mgba/frontend/guest.h"
+#include "mgba/rom.h"
+
+_Static_assert((int)LSK_HUB_MAX_PLAYERS == LSK_MAX_PLAYERS &&
+                   (int)LSK_HUB_SECOND == LSK_CLOCKS_PER_SECOND &&
+                   (int)LSK_HUB_FRAME == LSK_CLOCKS_PER_FRAME &&
+                   (int)LSK_HUB_MODE_GB == LSK_MODE_GB && (int)LSK_HUB_MODE_GPIO == LSK_MODE_GPIO,
+               "the public constants are the engine's");
+
+struct lsk_hub {
+    enum lsk_platform platform;
+    struct lsk_link *link;
+    struct lsk_console *consoles[LSK_MAX_PLAYERS];
+    struct lsk_hub_observer observer;
+};
+
+static const struct {
+    enum lsk_platform platform;
+    enum lsk_cable_kind cable;
+    uint32_t most_players;
+} KINDS[] = {
+    [LSK_HUB_GBA] = {LSK_PLATFORM_GBA, LSK_CABLE_GBA, LSK_MAX_PLAYERS},
+    [LSK_HUB_GB] = {LSK_PLATFORM_GB, LSK_CABLE_GB, 2},
+    [LSK_HUB_GBA_CROSSED] = {LSK_PLATFORM_GBA, LSK_CABLE_GB, 2},
+    [LSK_HUB_GBA_UART] = {LSK_PLATFORM_GBA, LSK_CABLE_UART, 2},
+};
+
+static bool hand_over(const GError *cause, struct lsk_hub_error *error) {
+    if (error != NULL) {
+        g_strlcpy(error->message, cause->message, sizeof error->message);
+    }
+    return false;
+}
+
+static struct lsk_hub_transfer publish(const struct lsk_transfer *transfer) {
+    const struct lsk_disturbance *disturbance = &transfer->disturbance;
+    struct lsk_hub_transfer published = {
+        .number = transfer->number,
+        .start = transfer->start,
+        .mode = (enum lsk_hub_mode)transfer->mode,
+        .bits = transfer->bits,
+        .owner = transfer->owner,
+        .members = transfer->members,
+        .damage = {.delay = disturbance->delay,
+                   .dropped = disturbance->dropped,
+                   .blanked = disturbance->blanked,
+                   .irq_lost = disturbance->irq_lost},
+        .end = transfer->end,
+        .cancelled = transfer->cancelled,
+    };
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        published.sent[player] = transfer->sent[player];
+        published.received[player] = transfer->received[player];
+        published.damage.flips[player] = disturbance->flips[player];
+    }
+    return published;
+}
+
+static void starting(void *context, struct lsk_transfer *transfer) {
+    const struct lsk_hub_observer *observer = context;
+    if (observer->starting == NULL) {
+        return;
+    }
+    const struct lsk_hub_transfer published = publish(transfer);
+    struct lsk_hub_damage damage = published.damage;
+    observer->starting(observer->context, &published, &damage);
+
+    struct lsk_disturbance *disturbance = &transfer->disturbance;
+    disturbance->delay = lsk_earlier(damage.delay, LSK_NEVER);
+    disturbance->dropped = damage.dropped;
+    disturbance->blanked = damage.blanked;
+    disturbance->irq_lost = damage.irq_lost;
+    memcpy(disturbance->flips, damage.flips, sizeof damage.flips);
+}
+
+static void finished(void *context, const struct lsk_transfer *transfer) {
+    const struct lsk_hub_observer *observer = context;
+    if (observer->finished != NULL) {
+        const struct lsk_hub_transfer published = publish(transfer);
+        observer->finished(observer->context, &published);
+    }
+}
+
+const char *lsk_version(void) {
+    return LSK_VERSION;
+}
+
+static bool check_kind(enum lsk_hub_kind kind, uint32_t players, GError **error) {
+    if ((size_t)kind >= G_N_ELEMENTS(KINDS)) {
+        return lsk_fail(error, "%d is not an enum lsk_hub_kind", kind);
+    }
+    return (players >= 2 && players <= KINDS[kind].most_players) ||
+           lsk_fail(error, "that cable joins at least 2 consoles and at most %u, not %u",
+                    KINDS[kind].most_players, players);
+}
+
+struct lsk_hub *lsk_hub_new(enum lsk_hub_kind kind, uint32_t players, uint64_t seed,
+                            struct lsk_hub_error *error) {
+    g_autoptr(GError) cause = NULL;
+    if (!lsk_libmgba_check(&cause) || !check_kind(kind, players, &cause)) {
+        hand_over(cause, error);
+        return NULL;
+    }
+    struct lsk_hub *hub = g_new0(struct lsk_hub, 1);
+    hub->platform = KINDS[kind].platform;
+    hub->link = lsk_link_new(
+        &(struct lsk_link_options){.cable = KINDS[kind].cable, .players = players, .seed = seed});
+    lsk_link_observe(hub->link, &(struct lsk_link_observer){&hub->observer, starting, finished});
+    for (uint32_t player = 0; player < players; player++) {
+        lsk_link_vacate(hub->link, player);
+    }
+    return hub;
+}
+
+void lsk_hub_free(struct lsk_hub *hub) {
+    if (hub != NULL) {
+        for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+            lsk_hub_detach(hub, player);
+        }
+        lsk_link_free(hub->link);
+        g_free(hub);
+    }
+}
+
+static struct lsk_console *console_of(const struct lsk_hub *hub, uint32_t player) {
+    return player < LSK_MAX_PLAYERS ? hub->consoles[player] : NULL;
+}
+
+static bool check_plug(const struct lsk_hub *hub, uint32_t player, const struct mCore *core,
+                       GError **error) {
+    const uint32_t players = hub->link->cable.players;
+    if (player >= players) {
+        return lsk_fail(error, "there is no player %u: they count from 0 to %u", player,
+                        players - 1);
+    }
+    if (hub->consoles[player] != NULL) {
+        return lsk_fail(error, "player %u has a core already: detach it first", player);
+    }
+    return lsk_core_platform(core) == hub->platform ||
+           lsk_fail(error, "the core is a %s, and this cable is for the %s",
+                    lsk_platform_name(lsk_core_platform(core)), lsk_platform_name(hub->platform));
+}
+
+bool lsk_hub_attach(struct lsk_hub *hub, uint32_t player, struct mCore *core, uint32_t flags,
+                    struct lsk_hub_error *error) {
+    g_autoptr(GError) cause = NULL;
+    if (!check_plug(hub, player, core, &cause) || !lsk_core_check_attachable(core, &cause)) {
+        return hand_over(cause, error);
+    }
+    const struct lsk_console_options options = {
+        .already_running = (flags & LSK_HUB_RUNNING) != 0,
+        .sound = (flags & LSK_HUB_SILENT) == 0,
+    };
+    hub->consoles[player] = lsk_console_attach(core, hub->link, player, &options);
+    return true;
+}
+
+void lsk_hub_detach(struct lsk_hub *hub, uint32_t player) {
+    if (console_of(hub, player) != NULL) {
+        lsk_console_release(hub->consoles[player]);
+        g_clear_pointer(&hub->consoles[player], lsk_console_detach);
+    }
+}
+
+bool lsk_hub_add_rule(struct lsk_hub *hub, const char *rule, struct lsk_hub_error *error) {
+    const struct lsk_rule_context context = {
+        .platform = hub->platform, .players = hub->link->cable.players, .has_cable = true};
+    g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(struct lsk_rule));
+    g_autoptr(GError) cause = NULL;
+    if (!lsk_rules_parse(rule, &context, rules, &cause)) {
+        return hand_over(cause, error);
+    }
+    for (guint index = 0; index < rules->len; index++) {
+        lsk_link_add_rule(hub->link, &g_array_index(rules, struct lsk_rule, index));
+    }
+    return true;
+}
+
+bool lsk_hub_end_rules(struct lsk_hub *hub, const char *kind, struct lsk_hub_error *error) {
+    enum lsk_fault_kind parsed = LSK_FAULT_DROP;
+    g_autoptr(GError) cause = NULL;
+    if (!lsk_fault_kind_parse(kind, &parsed, &cause)) {
+        return hand_over(cause, error);
+    }
+    lsk_link_retire_rules(hub->link, parsed);
+    return true;
+}
+
+void lsk_hub_observe(struct lsk_hub *hub, const struct lsk_hub_observer *observer) {
+    hub->observer = *observer;
+}
+
+void lsk_hub_advance(struct lsk_hub *hub, uint64_t clocks) {
+    struct lsk_link *link = hub->link;
+    lsk_link_move_barrier(link, link->barrier + lsk_earlier(clocks, LSK_NEVER - link->barrier));
+    uint32_t player = 0;
+    while (lsk_link_furthest_behind(link, &player)) {
+        lsk_console_resume(hub->consoles[player]);
+    }
+}
+
+uint64_t lsk_hub_now(const struct lsk_hub *hub) {
+    return hub->link->barrier;
+}
+
+bool lsk_hub_has_crashed(const struct lsk_hub *hub, uint32_t player) {
+    const struct lsk_console *console = console_of(hub, player);
+    return console != NULL && lsk_console_crash(console)->kind != LSK_CRASH_NONE;
+}
+
+uint64_t lsk_hub_digest(const struct lsk_hub *hub) {
+    return lsk_link_digest(hub->link);
+}

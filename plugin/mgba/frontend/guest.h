@@ -1,0 +1,24 @@
+/* Cores that belong to another program, and the libmgba that it brings. */
+#ifndef LSK_MGBA_FRONTEND_GUEST_H
+#define LSK_MGBA_FRONTEND_GUEST_H
+
+#include "base/error.h"
+#include "mgba/console.h"
+
+/* Whether the libmgba in this process has the structs that we were compiled for. */
+bool lsk_libmgba_check(GError **error);
+
+enum lsk_platform lsk_core_platform(const struct mCore *core);
+/* Whether it has a ROM, and is on no cable and under no debugger. */
+bool lsk_core_check_attachable(const struct mCore *core, GError **error);
+uint32_t lsk_core_rom_crc(const struct mCore *core);
+uint16_t lsk_core_keys(struct mCore *core);
+
+/* Takes a console off a link that stands at its barrier, and leaves the core able to run alone once
+ * it is detached: between two instructions, with the port's registers in its own I/O space. */
+void lsk_console_release(struct lsk_console *console);
+
+/* Leaves a place on the link with no console in it. */
+void lsk_link_vacate(struct lsk_link *link, uint32_t player);
+
+#endif

@@ -1,0 +1,1 @@
+add_unit_test(library SOURCES library.c LIBRARIES test-support linksoak::linksoak)
