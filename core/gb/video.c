@@ -15,6 +15,7 @@ enum {
     FONT_OFFSET = 0xC0 - GLYPH_FIRST,
     VISIBLE_LINES = 144,
     ROW_CHUNKS = 3,
+    LINES_PER_ROW = 10, /* To restore a row and copy it. */
     BRIGHT = 3,
 };
 
@@ -135,7 +136,7 @@ void video_banner(const char *text, uint8_t length) {
 
 static bool show_row(uint8_t row) {
     static struct copy copy;
-    if (REG_LY > LAST_LOADING_LINE) {
+    if (REG_LY > LAST_LOADING_LINE - LINES_PER_ROW) {
         return false;
     }
     copy.from.address = open_row(row);

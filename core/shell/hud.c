@@ -31,8 +31,7 @@ void hud_reset(const struct game *state) {
     video_erase_row(HUD_NAME_ROW);
     video_erase_row(HUD_BAR_ROW);
     video_text(1, HUD_NAME_ROW, name_of(state->fighters[0].kind));
-    video_text((uint8_t)(TEXT_COLUMNS - 1 - text_length(right_name)), HUD_NAME_ROW,
-               right_name);
+    video_text((uint8_t)(TEXT_COLUMNS - 1 - text_length(right_name)), HUD_NAME_ROW, right_name);
     hud_draw_rounds(state);
     shown_pixels[0] = 0;
     shown_pixels[1] = 0;

@@ -86,6 +86,19 @@ unsigned intern_tile(GByteArray *tiles, const uint8_t *tile, unsigned size) {
 GString *begin_file(const char *header) {
     GString *const text = g_string_new("/* Generated from core/assets. */\n");
     g_string_append_printf(text, "#include \"%s\"\n", header);
+    static const char *const counts[][2] = {
+        {"fighter", "FIGHTER_KINDS"},
+        {"pose", "POSE_COUNT"},
+        {"tune", "TUNE_COUNT"},
+        {"backdrop", "BACKDROP_COUNT"},
+        {"effect", "PICTURE_COUNT - PICTURE_FIRST_EFFECT"},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
+        g_autoptr(GPtrArray) found = blocks_of(counts[i][0]);
+        g_string_append_printf(text,
+                               "_Static_assert(%s == %u, \"one %s for each name in assets.h\");\n",
+                               counts[i][1], found->len, counts[i][0]);
+    }
     return text;
 }
 

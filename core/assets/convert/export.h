@@ -40,6 +40,7 @@ unsigned intern_tile(GByteArray *tiles, const uint8_t *tile, unsigned size);
 /* PREFIX and a block's name in capitals, as in assets.h. */
 const char *constant(const char *prefix, const struct block *block);
 
+/* Starts a C file, which will not compile if the sources lack something that assets.h names. */
 GString *begin_file(const char *header);
 void append_bytes(GString *text, const char *declaration, const GByteArray *bytes);
 /* Frees `text`. */
