@@ -41,8 +41,10 @@ static struct mCore *load(const struct lsk_loadout *loadout, GError **error) {
     mCoreInitConfig(core, NULL);
     core->rtc.override = RTC_FAKE_EPOCH;
     core->rtc.value = CLOCK_START_MS;
+    /* A BIOS's start-up runs only where it has work to do: to wait for a download. */
+    core->opts.skipBios = loadout->no_cartridge != (loadout->bios != NULL);
 
-    bool loaded = core->loadROM(core, private_copy(loadout->rom->bytes)) ||
+    bool loaded = loadout->no_cartridge || core->loadROM(core, private_copy(loadout->rom->bytes)) ||
                   lsk_fail(error, "mGBA cannot load %s", loadout->rom->path);
     if (loaded && is_gb) {
         set_model(core, loadout->model);
@@ -52,7 +54,6 @@ static struct mCore *load(const struct lsk_loadout *loadout, GError **error) {
     }
     if (loaded && loadout->bios != NULL) {
         struct VFile *bios = private_copy(loadout->bios);
-        core->opts.skipBios = true;
         if (!core->loadBIOS(core, bios, 0)) {
             bios->close(bios);
             loaded = lsk_fail(error, "the BIOS file is not one of a %s",

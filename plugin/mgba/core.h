@@ -17,6 +17,7 @@ enum lsk_model {
 /* What is in and on one console. It borrows everything; all but `rom` may be zero. */
 struct lsk_loadout {
     const struct lsk_rom *rom;
+    bool no_cartridge;    /* a GBA that waits for multiboot; `rom` is what it should receive */
     enum lsk_model model; /* of a Game Boy */
     GBytes *save;         /* the game gets a copy */
     GBytes *bios;

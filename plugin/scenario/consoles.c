@@ -21,6 +21,7 @@ const struct lsk_key_group LSK_CONSOLE_KEYS = {
         {.name = "rom-sha256", .argument = "HASH", .flags = LSK_KEY_REPEATS | LSK_KEY_FILE_ONLY},
         {.name = "players", .argument = "N", .help = "2-4 GBAs or 2 Game Boys (2)"},
         {.name = "cable", .argument = "KIND", .help = "gba, gb, uart or none (the console's own)"},
+        {.name = "no-cartridge", .argument = "p2,p3", .help = "GBAs that wait for multiboot"},
         {.name = "boot-skew", .argument = "0..15s", .help = "when each is switched on (0..2f)"},
         {"model", "p2:cgb", "Game Boy model: dmg, mgb, cgb or agb", LSK_KEY_REPEATS, "models",
          NULL},
@@ -118,6 +119,35 @@ static bool read_players(struct lsk_scenario *scenario, GError **error) {
     return true;
 }
 
+static bool check_downloaders(const struct lsk_scenario *scenario, uint8_t players,
+                              GError **error) {
+    if (scenario->platform == LSK_PLATFORM_GB) {
+        return lsk_fail(error, "a Game Boy has no multiboot: leave it out");
+    }
+    if (players == lsk_low_bits(scenario->players)) {
+        return lsk_fail(error, "the console that sends needs a cartridge: name only the others");
+    }
+    if (scenario->cable != LSK_CABLE_GBA && scenario->cable != LSK_CABLE_GB) {
+        return lsk_fail(error, "that cable cannot carry a download: use gba or gb");
+    }
+    return scenario->cable != LSK_CABLE_GBA || !lsk_has_player(players, 0) ||
+           lsk_fail(error, "only the parent can send on the gba cable: give p1 the cartridge");
+}
+
+static bool read_no_cartridge(struct lsk_scenario *scenario, GError **error) {
+    const struct lsk_setting *setting = lsk_settings_get(scenario->settings, "no-cartridge");
+    uint8_t players = 0;
+    if (setting != NULL &&
+        !(lsk_parse_players(setting->value, scenario->players, &players, error) &&
+          check_downloaders(scenario, players, error))) {
+        return lsk_setting_blame(setting, error);
+    }
+    for (uint32_t player = 0; player < scenario->players; player++) {
+        scenario->loadouts[player].no_cartridge = lsk_has_player(players, player);
+    }
+    return true;
+}
+
 /* Reads any "p2:" off the front of `*value`. With none, it means every console. */
 static bool take_players(const struct lsk_scenario *scenario, const char **value, uint8_t *players,
                          GError **error) {
@@ -150,6 +180,10 @@ static bool fit(const char *name, const char *value, struct lsk_loadout *loadout
         loadout->model = model;
         return chosen && (loadout->rom->platform == LSK_PLATFORM_GB ||
                           lsk_fail(error, "a GBA has no models: leave it out"));
+    }
+    if (loadout->no_cartridge && strcmp(name, "bios") != 0) {
+        return lsk_fail(error, "a console with no cartridge takes no %s: put p1: before the file",
+                        name);
     }
     GBytes **slot = strcmp(name, "save") == 0    ? &loadout->save
                     : strcmp(name, "state") == 0 ? &loadout->state
@@ -215,7 +249,8 @@ static bool read_boot_skew(struct lsk_scenario *scenario, GError **error) {
 
 bool lsk_scenario_read_consoles(struct lsk_scenario *scenario, GError **error) {
     bool read = read_roms(scenario, error) && read_cable(scenario, error) &&
-                read_players(scenario, error) && read_boot_skew(scenario, error);
+                read_players(scenario, error) && read_no_cartridge(scenario, error) &&
+                read_boot_skew(scenario, error);
     for (guint index = 0; read && index < scenario->roms->len; index++) {
         read = lsk_loadout_check(&scenario->loadouts[index], error);
     }

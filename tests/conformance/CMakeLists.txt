@@ -8,6 +8,7 @@ add_gb_rom(meter COLOR SOURCES roms/meter_gb.c ${suite}/gb/stopwatch.s INCLUDES 
     OUTPUT_DIR ${PROBE_DIR})
 
 add_library(meter-readings STATIC readings.c)
+target_include_directories(meter-readings PUBLIC .)
 target_link_libraries(meter-readings PUBLIC test-support)
 add_dependencies(meter-readings rom-meter-gba rom-meter-gb)
 

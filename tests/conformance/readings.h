@@ -34,6 +34,9 @@ struct spread {
 /* Of the records' `cycles`. The first, which may hold the wait for a peer to boot, is left out. */
 struct spread spread_of(const struct meter *meter);
 
+/* Runs them with the fast scheduler, with an odd slice and with `--reference`. */
+void assert_one_digest(const char *arguments);
+
 #define assert_near(value, expected, tolerance)                                                    \
     assert_in_range(value, MAX((int64_t)(expected) - (tolerance), 0), (expected) + (tolerance))
 

@@ -1,0 +1,214 @@
+/* What a GBA with no cartridge does: it waits for a program on the cable, and starts it. */
+#include "mgba/gba/multiboot.h"
+
+#include "base/random.h"
+
+#include <mgba/internal/arm/isa-inlines.h>
+
+enum {
+    REACTION_CYCLES = 128, /* from a transfer's interrupt to the next reply */
+    WAKING_INTERRUPTS = 1 << GBA_IRQ_SIO | 1 << GBA_IRQ_VBLANK,
+    DISPSTAT_VBLANK_IRQ = 1 << 3,
+    HIGH_BYTE = 0xFF00,
+
+    /* The two bytes of the image that tell it how it came. */
+    BOOT_MODE_OFFSET = 0xC4,
+    BOOT_MODE_NORMAL = 2,
+    BOOT_MODE_MULTI_PLAYER = 3,
+    CHILD_NUMBER_OFFSET = 0xC5,
+};
+
+struct receiver {
+    struct lsk_gba *gba;
+    uint8_t *image;
+    bool multi_player;
+    bool silent; /* the sender has gone: every step fails until the download starts over */
+    uint8_t number;
+    uint8_t children;
+    uint16_t heard[LSK_MAX_PLAYERS];
+    uint32_t word; /* the sender's last */
+};
+
+static uint32_t now(const struct receiver *receiver) {
+    return (uint32_t)mTimingCurrentTime(&receiver->gba->board->timing);
+}
+
+static bool sleep_through_transfer(struct receiver *receiver) {
+    struct ARMCore *cpu = receiver->gba->cpu;
+    for (const uint32_t start = now(receiver); now(receiver) - start < LSK_MULTIBOOT_PATIENCE;) {
+        if (lsk_multiboot_read(cpu, REG_IF) == 0) {
+            GBAHalt(receiver->gba->board);
+            cpu->irqh.processEvents(cpu);
+        }
+        const uint16_t raised = lsk_multiboot_read(cpu, REG_IF);
+        lsk_multiboot_write(cpu, REG_IF, raised);
+        if ((raised & 1 << GBA_IRQ_SIO) != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Offers a reply for the next transfer, and returns the low half of what the sender sent in it. */
+static uint16_t swap(struct receiver *receiver, uint32_t reply) {
+    struct ARMCore *cpu = receiver->gba->cpu;
+    if (receiver->silent) {
+        return 0;
+    }
+    if (receiver->multi_player) {
+        lsk_multiboot_write(cpu, LSK_REG_SIOMLT_SEND, reply);
+    } else {
+        lsk_multiboot_write(cpu, LSK_REG_SIOMULTI1, reply);
+        lsk_multiboot_write(cpu, LSK_REG_SIOCNT, LSK_SIO_32_BIT | LSK_SIO_IRQ | LSK_SIO_START);
+    }
+    receiver->silent = !sleep_through_transfer(receiver);
+    for (uint32_t slot = 0; slot < LSK_MAX_PLAYERS; slot++) {
+        receiver->heard[slot] = lsk_multiboot_read(cpu, LSK_REG_SIOMULTI0 + 2 * slot);
+    }
+    receiver->word = receiver->heard[0] | (uint32_t)receiver->heard[1] << 16;
+    if (receiver->multi_player) {
+        receiver->number = lsk_multiboot_read(cpu, LSK_REG_SIOCNT) >> LSK_SIO_ID_SHIFT & 3;
+    } else {
+        receiver->heard[1] = (uint16_t)reply; /* as in multi-player mode, where it hears itself */
+    }
+    lsk_multiboot_spend(cpu, REACTION_CYCLES);
+    return receiver->silent ? 0 : receiver->heard[0];
+}
+
+static uint8_t random_byte(const struct receiver *receiver) {
+    const struct lsk_console *console = &receiver->gba->console;
+    return (uint8_t)lsk_random(console->link->options.seed, LSK_STREAM_RAM_NOISE, now(receiver),
+                               console->player);
+}
+
+static uint8_t own_bit(const struct receiver *receiver) {
+    return lsk_player_bit(receiver->number);
+}
+
+static void store(struct receiver *receiver, uint32_t offset, uint32_t value, uint32_t size) {
+    for (uint32_t index = 0; index < size; index++) {
+        receiver->image[offset + index] = (uint8_t)(value >> 8 * index);
+    }
+}
+
+static void receive_header(struct receiver *receiver) {
+    for (uint32_t offset = 0; offset < LSK_MULTIBOOT_HEADER_BYTES; offset += 2) {
+        const uint32_t left = (LSK_MULTIBOOT_HEADER_BYTES - offset) / 2;
+        store(receiver, offset, swap(receiver, left << 8 | own_bit(receiver)), 2);
+    }
+}
+
+/* Answers greetings, and takes the header each time it is chosen. Returns the palette word that
+ * follows a header, or zero. */
+static uint16_t answer_greetings(struct receiver *receiver) {
+    uint32_t reply = 0;
+    receiver->children = 0;
+    while (!receiver->silent) {
+        const uint16_t word = swap(receiver, reply);
+        const uint16_t command = word & HIGH_BYTE;
+        if (command == LSK_MULTIBOOT_PALETTE && receiver->children != 0) {
+            return word;
+        }
+        if (command == LSK_MULTIBOOT_CHOSEN && reply != 0 && (word & own_bit(receiver)) != 0) {
+            receiver->children = (uint8_t)word;
+            receive_header(receiver);
+            reply = own_bit(receiver);
+        } else {
+            reply = command == LSK_MULTIBOOT_HELLO ? LSK_MULTIBOOT_PRESENT | own_bit(receiver) : 0;
+        }
+    }
+    return 0;
+}
+
+static void receive_body(struct receiver *receiver, struct lsk_multiboot_stream *stream,
+                         uint32_t end) {
+    for (uint32_t offset = LSK_MULTIBOOT_HEADER_BYTES; offset < end && !receiver->silent;
+         offset += 4) {
+        const uint16_t low = swap(receiver, offset);
+        const uint32_t masked = receiver->multi_player
+                                    ? low | (uint32_t)swap(receiver, offset + 2) << 16
+                                    : receiver->word;
+        const uint32_t word = masked ^ lsk_multiboot_next_mask(stream, offset);
+        lsk_multiboot_add_to_checksum(stream, word);
+        store(receiver, offset, word, 4);
+    }
+}
+
+static bool compare_checksums(struct receiver *receiver, uint32_t end, uint16_t checksum) {
+    if (swap(receiver, end) != LSK_MULTIBOOT_BODY_SENT) {
+        return false;
+    }
+    uint16_t word = swap(receiver, LSK_MULTIBOOT_CHECKSUM_PENDING);
+    while (word == LSK_MULTIBOOT_BODY_SENT) {
+        word = swap(receiver, LSK_MULTIBOOT_CHECKSUM_READY);
+    }
+    return word == LSK_MULTIBOOT_CHECKSUM_FOLLOWS && swap(receiver, checksum) == checksum &&
+           !receiver->silent;
+}
+
+static bool download(struct receiver *receiver) {
+    uint16_t word = answer_greetings(receiver);
+    const uint8_t palette = (uint8_t)word;
+    const uint32_t own_key = LSK_MULTIBOOT_KEY | random_byte(receiver);
+    while ((word & HIGH_BYTE) == LSK_MULTIBOOT_PALETTE) {
+        word = swap(receiver, own_key);
+    }
+    if ((word & HIGH_BYTE) != LSK_MULTIBOOT_HANDSHAKE) {
+        return false;
+    }
+    const uint32_t key = lsk_multiboot_gather(palette, receiver->heard, receiver->children);
+
+    const uint32_t size = 4U * (swap(receiver, LSK_MULTIBOOT_KEY | random_byte(receiver)) +
+                                LSK_MULTIBOOT_LENGTH_BIAS);
+    if (size < LSK_MULTIBOOT_SMALLEST_BODY || size > LSK_MULTIBOOT_LARGEST_BODY) {
+        return false;
+    }
+    const uint32_t seal = lsk_multiboot_gather((uint8_t)word, receiver->heard, receiver->children);
+    struct lsk_multiboot_stream stream = lsk_multiboot_stream(receiver->multi_player, key);
+    receive_body(receiver, &stream, LSK_MULTIBOOT_HEADER_BYTES + size);
+    lsk_multiboot_add_to_checksum(&stream, seal);
+    return compare_checksums(receiver, LSK_MULTIBOOT_HEADER_BYTES + size,
+                             (uint16_t)stream.checksum);
+}
+
+static void start_program(struct receiver *receiver) {
+    struct ARMCore *cpu = receiver->gba->cpu;
+    receiver->image[BOOT_MODE_OFFSET] =
+        receiver->multi_player ? BOOT_MODE_MULTI_PLAYER : BOOT_MODE_NORMAL;
+    receiver->image[CHILD_NUMBER_OFFSET] = receiver->number;
+    lsk_multiboot_write(cpu, LSK_REG_RCNT, LSK_RCNT_NOT_SERIAL);
+    lsk_multiboot_write(cpu, LSK_REG_SIOCNT, 0);
+    lsk_multiboot_write(cpu, REG_DISPSTAT, 0);
+    lsk_multiboot_write(cpu, REG_IE, 0);
+    lsk_multiboot_write(cpu, REG_IF, WAKING_INTERRUPTS);
+    cpu->gprs[ARM_PC] = BASE_WORKING_RAM + LSK_MULTIBOOT_HEADER_BYTES;
+    cpu->cycles += ARMWritePC(cpu);
+}
+
+bool lsk_multiboot_is_needed(const struct GBA *board) {
+    const uint32_t *ram = board->memory.wram;
+    return board->memory.rom == NULL && board->memory.fullBios == 0 && ram[0] == 0 &&
+           ram[LSK_MULTIBOOT_HEADER_BYTES / sizeof *ram] == 0;
+}
+
+void lsk_multiboot_receive(struct lsk_gba *gba) {
+    /* The download needs replies, which each cable can carry in one mode only. */
+    struct receiver receiver = {
+        .gba = gba,
+        .image = (uint8_t *)gba->board->memory.wram,
+        .multi_player = gba->console.link->cable.kind == LSK_CABLE_GBA,
+        .number = 1,
+    };
+    lsk_multiboot_spend(gba->cpu, REACTION_CYCLES);
+    lsk_multiboot_write(gba->cpu, REG_DISPSTAT, DISPSTAT_VBLANK_IRQ);
+    lsk_multiboot_write(gba->cpu, REG_IE, WAKING_INTERRUPTS);
+    lsk_multiboot_write(gba->cpu, LSK_REG_RCNT, 0);
+    do {
+        /* With no start bit, this also throws away a word that is out of step. */
+        lsk_multiboot_write(
+            gba->cpu, LSK_REG_SIOCNT,
+            LSK_SIO_IRQ | (receiver.multi_player ? LSK_SIO_MULTI | LSK_SIO_BAUD : LSK_SIO_32_BIT));
+        receiver.silent = false;
+    } while (!download(&receiver));
+    start_program(&receiver);
+}
