@@ -22,20 +22,22 @@ struct lsk_tally {
     uint64_t faults[LSK_FAULT_KIND_COUNT];
 };
 
-/* The runs that did not pass, for one cause. Inconclusive runs have groups too, with no file. */
+/* The runs that did not pass, for one cause. Inconclusive runs have groups too, never shrunk. */
 struct lsk_group {
     enum lsk_verdict verdict;
     char *cause;
+    GPtrArray
+        *other_causes; /* of text: other members of the same state, that the same faults hit */
     uint64_t count;
     uint64_t first_run; /* counted from 0 */
-    uint64_t seed;      /* of that run */
+    uint64_t seed;      /* of its shortest run, which is the one that is shrunk */
     char *message;      /* one sentence with no full stop: the verdict of `scenario`, if any */
     char *command;      /* repeats it */
 
     char *scenario;        /* the path of its shrunk file, or NULL */
     char *needs;           /* with a file: one sentence on the faults that it takes */
     GPtrArray *rules;      /* of text: the faults that the file keeps */
-    uint64_t found_faults; /* how many fired in the first run */
+    uint64_t found_faults; /* how many fired before it was shrunk */
     uint64_t shrunk_faults;
     bool physical; /* real hardware has all that it keeps */
 };
@@ -90,5 +92,8 @@ struct lsk_campaign *lsk_campaign_new(enum lsk_campaign_kind kind);
 void lsk_campaign_free(struct lsk_campaign *campaign);
 typedef struct lsk_campaign lsk_campaign;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lsk_campaign, lsk_campaign_free)
+
+/* That of its first failure. With none, a pass only if nothing was doubtful, lost or cut short. */
+enum lsk_verdict lsk_campaign_verdict(const struct lsk_campaign *campaign);
 
 #endif

@@ -1,119 +1,86 @@
 #include "search/soak.h"
 
-#include "base/random.h"
-#include "search/workers.h"
+#include "search/search.h"
+#include "search/swarm.h"
 
-#include <string.h>
+#include <inttypes.h>
 
 enum {
-    TEXT_BYTES = 512,
+    MOST_RULES_NAMED = 20,
 };
 
-struct result {
-    enum lsk_verdict verdict;
-    uint64_t digest;
-    uint64_t frames;
-    uint64_t ticks_compared;
-    uint64_t faults[LSK_FAULT_KIND_COUNT];
-    char cause[TEXT_BYTES];
-    char message[TEXT_BYTES];
-};
-
-struct soak {
-    const struct lsk_scenario *scenario;
-    const struct lsk_soak_options *options;
-    struct lsk_campaign *campaign;
-};
-
-static void perform(void *context, uint64_t index, void *bytes) {
-    const struct lsk_scenario *scenario = ((const struct soak *)context)->scenario;
-    g_autoptr(lsk_run) run =
-        lsk_run_whole(scenario, &(struct lsk_run_options){.seed = scenario->seed + index});
-    struct result *result = bytes;
-    result->verdict = run->verdict;
-    result->digest = run->digest;
-    result->frames = run->frames;
-    result->ticks_compared = run->findings.ticks_compared;
-    memcpy(result->faults, run->rig->link->faults.ledger.counts, sizeof result->faults);
-    g_strlcpy(result->message, lsk_run_message(run), TEXT_BYTES);
-    g_strlcpy(result->cause,
-              lsk_verdict_is_failure(run->verdict) ? run->findings.failure.cause : result->message,
-              TEXT_BYTES);
+bool lsk_seeds_init(struct lsk_seeds *seeds, const struct lsk_scenario *scenario, GError **error) {
+    const struct lsk_settings *settings = scenario->settings;
+    const bool swarms = lsk_settings_get(settings, "swarm") != NULL
+                            ? lsk_settings_is_on(settings, "swarm")
+                            : lsk_settings_get(settings, "survive") != NULL;
+    *seeds = (struct lsk_seeds){scenario, 0, NULL};
+    return lsk_settings_count(settings, "seeds", 1, UINT32_MAX, &seeds->count, error) &&
+           (!swarms || (seeds->bounds = lsk_swarm_bounds(scenario, error)) != NULL);
 }
 
-static struct lsk_failure_group *group_for(GPtrArray *groups, const struct result *result) {
-    for (guint index = 0; index < groups->len; index++) {
-        struct lsk_failure_group *group = g_ptr_array_index(groups, index);
-        if (group->verdict == result->verdict && strcmp(group->cause, result->cause) == 0) {
-            return group;
-        }
-    }
-    struct lsk_failure_group *group = g_new0(struct lsk_failure_group, 1);
-    group->verdict = result->verdict;
-    group->cause = g_strdup(result->cause);
-    group->first_index = UINT64_MAX;
-    g_ptr_array_add(groups, group);
-    return group;
+void lsk_seeds_clear(struct lsk_seeds *seeds) {
+    g_clear_pointer(&seeds->bounds, g_array_unref);
 }
 
-static void collect(void *context, uint64_t index, const void *bytes) {
-    const struct soak *soak = context;
-    const struct result *result = bytes;
-    struct lsk_campaign *campaign = soak->campaign;
-    const uint64_t seed = soak->scenario->seed + index;
-    campaign->runs++;
-    campaign->verdicts[result->verdict]++;
-    campaign->digest += lsk_random(result->digest, result->verdict, seed, 0);
-    campaign->frames += result->frames;
-    campaign->ticks_compared += result->ticks_compared;
-    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
-        campaign->faults[kind] += result->faults[kind];
-    }
-    if (result->verdict != LSK_VERDICT_PASS) {
-        struct lsk_failure_group *group = group_for(campaign->groups, result);
-        group->count++;
-        if (index < group->first_index) {
-            group->first_index = index;
-            group->seed = seed;
-            g_free(group->message);
-            group->message = g_strdup(result->message);
-        }
-    }
-    if (soak->options->progress != NULL) {
-        soak->options->progress(soak->options->context, campaign);
+static struct lsk_trial *trial_for(void *context, uint64_t run) {
+    const struct lsk_seeds *seeds = context;
+    const uint64_t seed = seeds->scenario->seed + run;
+    return seeds->bounds != NULL ? lsk_swarm_trial(seeds->scenario, seeds->bounds, seed)
+                                 : lsk_trial_new(seeds->scenario, seed);
+}
+
+void lsk_seeds_play(const struct lsk_seeds *seeds, uint64_t run, struct lsk_result *result) {
+    g_autoptr(lsk_trial) trial = trial_for((void *)seeds, run);
+    lsk_trial_play(trial, result);
+    if (seeds->bounds != NULL) {
+        result->rules_fired =
+            lsk_swarm_bounds_fired(seeds->bounds, result->seed, result->rules_fired);
     }
 }
 
-static void free_group(gpointer data) {
-    struct lsk_failure_group *group = data;
-    g_free(group->cause);
-    g_free(group->message);
-    g_free(group);
+static void perform(void *context, uint64_t run, struct lsk_result *result) {
+    lsk_seeds_play(context, run, result);
 }
 
-static gint compare_groups(gconstpointer first, gconstpointer second) {
-    const struct lsk_failure_group *left = *(struct lsk_failure_group *const *)first;
-    const struct lsk_failure_group *right = *(struct lsk_failure_group *const *)second;
-    return left->first_index < right->first_index ? -1 : 1;
+static char *name_for(void *context, uint64_t run) {
+    return g_strdup_printf("seed %" PRIu64,
+                           ((const struct lsk_seeds *)context)->scenario->seed + run);
+}
+
+static char *describe(const struct lsk_seeds *seeds, const GArray *rules) {
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "Seeds from %" PRIu64 ", %.4g s each, with %s", seeds->scenario->seed,
+                    lsk_seconds(seeds->scenario->length),
+                    rules->len == 0         ? "no faults"
+                    : seeds->bounds != NULL ? "a mix of up to "
+                                            : "");
+    for (guint index = 0; index < MIN(rules->len, MOST_RULES_NAMED); index++) {
+        g_autofree char *rule = lsk_rule_format(&g_array_index(rules, struct lsk_rule, index));
+        g_string_append_printf(text, "%s%s", index > 0 ? "; " : "", rule);
+    }
+    g_string_append(text, rules->len > MOST_RULES_NAMED ? "; and more" : "");
+    return g_string_free(text, FALSE);
 }
 
 struct lsk_campaign *lsk_soak(const struct lsk_scenario *scenario,
-                              const struct lsk_soak_options *options, GError **error) {
-    struct lsk_campaign *campaign = g_new0(struct lsk_campaign, 1);
-    campaign->planned = options->seeds;
-    campaign->groups = g_ptr_array_new_with_free_func(free_group);
-    struct soak soak = {scenario, options, campaign};
-    const struct lsk_work work = {options->seeds, options->jobs, sizeof(struct result),
-                                  &soak,          perform,       collect};
-    if (!lsk_work_run(&work, error)) {
-        lsk_campaign_free(campaign);
+                              const struct lsk_search_options *options, GError **error) {
+    g_auto(lsk_seeds) seeds = {0};
+    if (!lsk_seeds_init(&seeds, scenario, error)) {
         return NULL;
     }
-    g_ptr_array_sort(campaign->groups, compare_groups);
-    return campaign;
-}
-
-void lsk_campaign_free(struct lsk_campaign *campaign) {
-    g_ptr_array_unref(campaign->groups);
-    g_free(campaign);
+    const GArray *rules = seeds.bounds != NULL ? seeds.bounds : scenario->rules;
+    g_autofree char *method = describe(&seeds, rules);
+    const struct lsk_plan plan = {
+        .kind = LSK_CAMPAIGN_SOAK,
+        .scenario = scenario,
+        .method = method,
+        .runs = seeds.count != 0 || options->budget_us != 0 ? seeds.count : LSK_DEFAULT_SEEDS,
+        .rules = rules,
+        .context = &seeds,
+        .trial = trial_for,
+        .perform = perform,
+        .name = name_for,
+    };
+    return lsk_search_whole(&plan, options, error);
 }

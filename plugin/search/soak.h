@@ -1,39 +1,25 @@
-/* One scenario under many seeds. */
+/* One scenario under many seeds: as it is, or as a swarm. */
 #ifndef LSK_SEARCH_SOAK_H
 #define LSK_SEARCH_SOAK_H
 
-#include "run/run.h"
+#include "search/trial.h"
 
-/* The runs that did not pass, for one cause. */
-struct lsk_failure_group {
-    enum lsk_verdict verdict;
-    char *cause;
+enum {
+    LSK_DEFAULT_SEEDS = 100,
+};
+
+struct lsk_seeds {
+    const struct lsk_scenario *scenario;
     uint64_t count;
-    uint64_t first_index;
-    uint64_t seed; /* of that run */
-    char *message;
+    GArray *bounds; /* NULL unless it is a swarm */
 };
 
-struct lsk_campaign {
-    uint64_t planned;
-    uint64_t runs;
-    uint64_t verdicts[LSK_VERDICT_COUNT];
-    uint64_t digest; /* does not depend on the order in which runs end */
-    uint64_t frames;
-    uint64_t ticks_compared;
-    uint64_t faults[LSK_FAULT_KIND_COUNT];
-    GPtrArray *groups; /* of struct lsk_failure_group, by first run */
-};
+/* The count is zero if the scenario does not say. */
+bool lsk_seeds_init(struct lsk_seeds *seeds, const struct lsk_scenario *scenario, GError **error);
+void lsk_seeds_clear(struct lsk_seeds *seeds);
+typedef struct lsk_seeds lsk_seeds;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lsk_seeds, lsk_seeds_clear)
 
-struct lsk_soak_options {
-    uint64_t seeds;
-    uint32_t jobs;
-    void (*progress)(void *context, const struct lsk_campaign *campaign);
-    void *context;
-};
-
-struct lsk_campaign *lsk_soak(const struct lsk_scenario *scenario,
-                              const struct lsk_soak_options *options, GError **error);
-void lsk_campaign_free(struct lsk_campaign *campaign);
+void lsk_seeds_play(const struct lsk_seeds *seeds, uint64_t run, struct lsk_result *result);
 
 #endif

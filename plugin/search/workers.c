@@ -1,94 +1,214 @@
 #include "search/workers.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+enum {
+    POLL_MS = 100,
+    STEPS_PER_WINDING = 32,
+    NO_CHANNEL = -1,
+};
 
 struct worker {
     pid_t pid;
     uint64_t index;
 };
 
+struct pool {
+    const struct lsk_work *work;
+    struct worker *workers;
+    struct pollfd *channels; /* a worker that has one is busy */
+    uint32_t busy;
+};
+
+static void send_record(int channel, json_object *record) {
+    const char *line = lsk_record_line(record);
+    const size_t size = strlen(line) + 1;
+    struct iovec parts[] = {{(void *)&size, sizeof size}, {(void *)line, size}};
+    sendmsg(channel, &(struct msghdr){.msg_iov = parts, .msg_iovlen = 2}, MSG_NOSIGNAL);
+    json_object_put(record);
+}
+
+static bool receive(int channel, void *bytes, size_t size) {
+    for (size_t done = 0; done < size;) {
+        const ssize_t count = TEMP_FAILURE_RETRY(read(channel, (char *)bytes + done, size - done));
+        if (count <= 0) {
+            return false;
+        }
+        done += (size_t)count;
+    }
+    return true;
+}
+
+static json_object *receive_record(int channel) {
+    size_t size = 0;
+    if (!receive(channel, &size, sizeof size)) {
+        return NULL;
+    }
+    g_autofree char *line = g_malloc(size);
+    return receive(channel, line, size) ? json_tokener_parse(line) : NULL;
+}
+
+/* As fork(), with a channel between the two. The child does not outlive its parent. */
+static pid_t fork_with_channel(int *channel) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) {
+        return -1;
+    }
+    const pid_t parent = getpid();
+    const pid_t pid = fork();
+    if (pid == 0 && (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != parent)) {
+        _exit(1);
+    }
+    *channel = ends[pid == 0];
+    close(ends[pid != 0]);
+    return pid;
+}
+
+static int reap(pid_t pid, int channel) {
+    int status = 0;
+    close(channel);
+    TEMP_FAILURE_RETRY(waitpid(pid, &status, 0));
+    return status;
+}
+
+/* When the timer runs out, SIGPROF ends the process. Its interval remembers the patience. */
+static void wind_timer(struct timeval patience) {
+    setitimer(ITIMER_PROF, &(struct itimerval){patience, patience}, NULL);
+}
+
+static struct timeval timer_patience(void) {
+    struct itimerval timer;
+    getitimer(ITIMER_PROF, &timer);
+    return timer.it_interval;
+}
+
+void lsk_work_beat(uint64_t step) {
+    if (step % STEPS_PER_WINDING == 1) {
+        wind_timer(timer_patience());
+    }
+}
+
+json_object *lsk_work_branch(json_object *(*perform)(void *context, uint64_t index), void *context,
+                             uint64_t index) {
+    const struct timeval patience = timer_patience();
+    int channel = NO_CHANNEL;
+    const pid_t pid = fork_with_channel(&channel);
+    if (pid < 0) {
+        _exit(1);
+    }
+    if (pid == 0) {
+        wind_timer(patience);
+        send_record(channel, perform(context, index));
+        _exit(0);
+    }
+    json_object *record = receive_record(channel);
+    const int status = reap(pid, channel);
+    if (record == NULL) {
+        raise(WIFSIGNALED(status) ? WTERMSIG(status) : 0);
+        _exit(WEXITSTATUS(status));
+    }
+    return record;
+}
+
 _Noreturn static void serve(const struct lsk_work *work, int channel) {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    void *result = g_malloc(work->result_size);
+    /* A terminal signals the whole group, and it is the parent that decides what then. */
+    signal(SIGINT, SIG_IGN);
+    signal(SIGTERM, SIG_IGN);
+    const uint32_t patience = work->crew.patience_ms;
     uint64_t index = 0;
-    while (recv(channel, &index, sizeof index, 0) == sizeof index) {
-        memset(result, 0, work->result_size);
-        work->perform(work->context, index, result);
-        send(channel, result, work->result_size, MSG_NOSIGNAL);
+    while (receive(channel, &index, sizeof index)) {
+        wind_timer((struct timeval){patience / 1000, patience % 1000 * 1000});
+        send_record(channel, work->perform(work->context, index));
     }
     _exit(0);
 }
 
-static bool start(const struct lsk_work *work, struct worker *worker, struct pollfd *channel,
-                  GError **error) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_SEQPACKET, 0, ends) != 0 || (worker->pid = fork()) < 0) {
-        return lsk_fail(error, "cannot start a worker: %s. Lower --jobs", g_strerror(errno));
+static int dismiss(struct pool *pool, uint32_t slot) {
+    kill(pool->workers[slot].pid, SIGKILL);
+    const int status = reap(pool->workers[slot].pid, pool->channels[slot].fd);
+    pool->channels[slot].fd = NO_CHANNEL;
+    pool->busy--;
+    return status;
+}
+
+/* Gives the slot its next job, with a new worker if it has none, or else empties it. */
+static bool assign(struct pool *pool, uint32_t slot, GError **error) {
+    struct worker *worker = &pool->workers[slot];
+    int channel = pool->channels[slot].fd;
+    if (!pool->work->next(pool->work->context, &worker->index)) {
+        if (channel != NO_CHANNEL) {
+            dismiss(pool, slot);
+        }
+        return true;
     }
-    if (worker->pid == 0) {
-        serve(work, ends[1]);
+    if (channel == NO_CHANNEL) {
+        worker->pid = fork_with_channel(&channel);
+        if (worker->pid < 0) {
+            return lsk_fail(error, "cannot start a worker: %s. Lower --jobs", g_strerror(errno));
+        }
+        if (worker->pid == 0) {
+            serve(pool->work, channel);
+        }
+        pool->channels[slot].fd = channel;
+        pool->busy++;
     }
-    close(ends[1]);
-    *channel = (struct pollfd){.fd = ends[0], .events = POLLIN};
+    send(channel, &worker->index, sizeof worker->index, MSG_NOSIGNAL);
     return true;
 }
 
-static void assign(struct worker *worker, const struct pollfd *channel, uint64_t index) {
-    worker->index = index;
-    send(channel->fd, &index, sizeof index, MSG_NOSIGNAL);
+static char *describe_loss(int status) {
+    if (!WIFSIGNALED(status)) {
+        return g_strdup_printf("its worker exited with status %d", WEXITSTATUS(status));
+    }
+    return WTERMSIG(status) == SIGPROF
+               ? g_strdup("its worker spun without getting anywhere")
+               : g_strdup_printf("its worker died (%s)", strsignal(WTERMSIG(status)));
 }
 
-static bool dispatch(const struct lsk_work *work, struct worker *workers, struct pollfd *channels,
-                     uint32_t count, GError **error) {
-    g_autofree void *result = g_malloc(work->result_size);
-    uint64_t assigned = 0;
-    for (; assigned < count; assigned++) {
-        assign(&workers[assigned], &channels[assigned], assigned);
-    }
-    for (uint64_t collected = 0; collected < work->count;) {
-        if (poll(channels, count, -1) < 0) {
-            continue;
-        }
-        for (uint32_t each = 0; each < count; each++) {
-            if (channels[each].revents == 0) {
-                continue;
-            }
-            const uint64_t index = workers[each].index;
-            if (recv(channels[each].fd, result, work->result_size, 0) !=
-                (ssize_t)work->result_size) {
-                return lsk_fail(error, "a worker died in run %" PRIu64, index + 1);
-            }
-            if (assigned < work->count) {
-                assign(&workers[each], &channels[each], assigned++);
-            }
-            work->collect(work->context, index, result);
-            collected++;
-        }
-    }
-    return true;
+static bool collect(struct pool *pool, uint32_t slot, GError **error) {
+    g_autoptr(json_object) record = receive_record(pool->channels[slot].fd);
+    g_autofree char *loss = record == NULL ? describe_loss(dismiss(pool, slot)) : NULL;
+    return pool->work->collect(pool->work->context, pool->workers[slot].index, record, loss, error);
+}
+
+bool lsk_crew_is_stopped(const struct lsk_crew *crew) {
+    return crew->stop != NULL && *crew->stop != 0;
+}
+
+static bool is_abandoned(const struct lsk_work *work) {
+    return lsk_crew_is_stopped(&work->crew) ||
+           (work->deadline != 0 && g_get_monotonic_time() >= work->deadline);
 }
 
 bool lsk_work_run(const struct lsk_work *work, GError **error) {
-    const uint32_t count = (uint32_t)MIN(work->jobs, work->count);
-    g_autofree struct worker *workers = g_new0(struct worker, count);
-    g_autofree struct pollfd *channels = g_new0(struct pollfd, count);
-    uint32_t started = 0;
-    while (started < count && start(work, &workers[started], &channels[started], error)) {
-        started++;
+    const uint32_t jobs = work->crew.jobs;
+    g_autofree struct worker *workers = g_new0(struct worker, jobs);
+    g_autofree struct pollfd *channels = g_new0(struct pollfd, jobs);
+    struct pool pool = {work, workers, channels, 0};
+    bool going = true;
+    for (uint32_t slot = 0; slot < jobs; slot++) {
+        channels[slot] = (struct pollfd){.fd = NO_CHANNEL, .events = POLLIN};
+        going = going && (is_abandoned(work) || assign(&pool, slot, error));
     }
-    const bool done = started == count && dispatch(work, workers, channels, count, error);
-    for (uint32_t each = 0; each < started; each++) {
-        close(channels[each].fd);
-        kill(workers[each].pid, SIGKILL);
-        waitpid(workers[each].pid, NULL, 0);
+    while (going && pool.busy > 0 && !is_abandoned(work)) {
+        const bool ready = poll(channels, jobs, POLL_MS) > 0;
+        for (uint32_t slot = 0; ready && going && slot < jobs; slot++) {
+            if (channels[slot].revents != 0) {
+                going = collect(&pool, slot, error) && assign(&pool, slot, error);
+            }
+        }
     }
-    return done;
+    for (uint32_t slot = 0; slot < jobs; slot++) {
+        if (channels[slot].fd != NO_CHANNEL) {
+            dismiss(&pool, slot);
+        }
+    }
+    return going;
 }

@@ -1,0 +1,207 @@
+#include "hosts/cli/campaign.h"
+
+#include "hosts/cli/destinations.h"
+#include "report/campaign.h"
+#include "search/journal.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+enum {
+    PROGRESS_INTERVAL_US = 100000,
+    MOST_SHARDS = 1000000,
+};
+
+static const char CLEAR_LINE[] = "\r\033[K";
+
+const struct lsk_key_group LSK_WORKER_KEYS = {"Workers",
+                                              (const struct lsk_key_spec[]){LSK_JOBS_KEY, {0}}};
+
+const struct lsk_key_group LSK_RESULT_KEYS = {
+    "Output",
+    (const struct lsk_key_spec[]){
+        {"out", "DIR", "for the results (a fresh linksoak-out)", LSK_KEY_FLAG_ONLY, NULL, NULL},
+        {"json", NULL, "one JSON object, and nothing else", LSK_KEY_FLAG_ONLY, NULL, NULL},
+        {0},
+    },
+};
+
+const struct lsk_key_group LSK_RESUME_KEYS = {
+    "Long campaigns",
+    (const struct lsk_key_spec[]){
+        {"resume", NULL, "go on with the campaign in --out, or in the latest linksoak-out",
+         LSK_KEY_FLAG_ONLY, NULL, NULL},
+        {"shrink", NULL, "each distinct failure (on; --no-shrink keeps it as found)",
+         LSK_KEY_FLAG_ONLY, NULL, NULL},
+        {0},
+    },
+};
+
+const struct lsk_key_group LSK_SHARD_KEYS = {
+    "Many machines",
+    (const struct lsk_key_spec[]){
+        {"shard", "I/N", "only every Nth run, from the Ith; 'merge' joins the N folders",
+         LSK_KEY_FLAG_ONLY, NULL, NULL},
+        {0},
+    },
+};
+
+static volatile sig_atomic_t interrupted;
+
+static void interrupt(int number G_GNUC_UNUSED) {
+    interrupted = 1;
+}
+
+bool lsk_cli_crew(const struct lsk_settings *settings, struct lsk_crew *crew, GError **error) {
+    uint64_t jobs = MIN(g_get_num_processors(), LSK_MAX_JOBS);
+    if (!lsk_settings_count(settings, "jobs", 1, LSK_MAX_JOBS, &jobs, error)) {
+        return false;
+    }
+    const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    signal(SIGXFSZ, SIG_IGN); /* so that a quota reads as a full disk */
+    *crew = (struct lsk_crew){(uint32_t)jobs, LSK_DEFAULT_PATIENCE_MS, &interrupted};
+    return true;
+}
+
+static void show_progress(const struct lsk_progress *progress) {
+    static gint64 due;
+    if (progress->to_shrink == 0 && g_get_monotonic_time() < due) {
+        return;
+    }
+    due = g_get_monotonic_time() + PROGRESS_INTERVAL_US;
+    fprintf(stderr, "%s%" PRIu64, CLEAR_LINE, progress->runs);
+    if (progress->planned != 0) {
+        fprintf(stderr, " of %" PRIu64, progress->planned);
+    }
+    fprintf(stderr, " runs, %" PRIu64 " failed", progress->failures);
+    if (progress->to_shrink != 0) {
+        fprintf(stderr, "; shrinking %u", progress->to_shrink);
+    }
+}
+
+static bool read_shard(const struct lsk_settings *settings, struct lsk_search_options *options,
+                       GError **error) {
+    const struct lsk_setting *shard = lsk_settings_get(settings, "shard");
+    g_auto(GStrv) parts = g_strsplit(shard != NULL ? shard->value : "1/1", "/", 2);
+    return (parts[1] != NULL && lsk_parse_count(parts[1], 1, MOST_SHARDS, &options->shards, NULL) &&
+            lsk_parse_count(parts[0], 1, options->shards, &options->shard, NULL)) ||
+           lsk_fail(error, "--shard: write I/N, with I from 1 to N, such as 2/8");
+}
+
+static bool read_options(const struct lsk_scenario *scenario, struct lsk_search_options *options,
+                         GError **error) {
+    const struct lsk_settings *settings = scenario->settings;
+    lsk_time budget = 0;
+    if (!lsk_scenario_read_time(scenario, "budget", &budget, error)) {
+        return false;
+    }
+    options->budget_us = budget != 0 ? 1 + (gint64)(lsk_seconds(budget) * G_USEC_PER_SEC) : 0;
+    options->resume = lsk_settings_is_on(settings, "resume");
+    options->fail_fast = lsk_settings_is_on(settings, "fail-fast");
+    options->allow_abort = lsk_settings_is_on(settings, "allow-abort");
+    options->shrink =
+        lsk_settings_get(settings, "shrink") == NULL || lsk_settings_is_on(settings, "shrink");
+    options->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
+    return read_shard(settings, options, error) && lsk_cli_crew(settings, &options->crew, error);
+}
+
+static char *latest_folder(GError **error) {
+    char *latest = NULL;
+    for (uint32_t number = 1;; number++) {
+        g_autofree char *folder =
+            number == 1 ? g_strdup("linksoak-out") : g_strdup_printf("linksoak-out-%u", number);
+        if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
+            break;
+        }
+        if (lsk_journal_exists(folder)) {
+            g_free(latest);
+            latest = g_steal_pointer(&folder);
+        }
+    }
+    if (latest == NULL) {
+        lsk_fail(error, "--resume: no campaign is here. Name its folder with --out");
+    }
+    return latest;
+}
+
+/* With the campaign's own flags too, but not those that say where and how it ran this time. */
+static char *whole_command(const struct lsk_invocation *invocation, const char *name) {
+    static const char *const incidental[] = {"out", "json", "resume", "shard", "jobs", NULL};
+    g_autofree char *program = lsk_shell_word(invocation->program);
+    g_autofree char *arguments = lsk_settings_to_arguments(invocation->settings);
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s %s %s", program, name, arguments);
+    for (guint index = 0; index < invocation->settings->entries->len; index++) {
+        const struct lsk_setting *setting = g_ptr_array_index(invocation->settings->entries, index);
+        const struct lsk_key_spec *key = setting->key;
+        if (setting->from_file || (key->flags & (LSK_KEY_NO_REPLAY | LSK_KEY_FLAG_ONLY)) == 0 ||
+            g_strv_contains(incidental, key->name)) {
+            continue;
+        }
+        g_autofree char *value = lsk_shell_word(setting->value);
+        if (key->argument != NULL) {
+            g_string_append_printf(text, " --%s %s", key->name, value);
+        } else {
+            g_string_append_printf(text, " --%s%s", g_str_equal(value, "true") ? "" : "no-",
+                                   key->name);
+        }
+    }
+    return g_string_free(text, FALSE);
+}
+
+enum lsk_exit lsk_cli_search(const struct lsk_invocation *invocation, const char *name,
+                             lsk_search_function *search, GError **error) {
+    const struct lsk_settings *settings = invocation->settings;
+    g_autoptr(lsk_scenario) scenario = lsk_cli_scenario(settings, error);
+    g_autofree char *command = whole_command(invocation, name);
+    struct lsk_search_options options = {.program = invocation->program, .command = command};
+    if (scenario == NULL || !read_options(scenario, &options, error)) {
+        return LSK_EXIT_BAD_INPUT;
+    }
+    g_autofree char *folder = options.resume && lsk_settings_get(settings, "out") == NULL
+                                  ? latest_folder(error)
+                                  : lsk_cli_out_folder(settings, error);
+    if (folder == NULL) {
+        return LSK_EXIT_BAD_INPUT;
+    }
+    options.folder = folder;
+    struct lsk_campaign *campaign = search(scenario, &options, error);
+    fputs(options.progress != NULL ? CLEAR_LINE : "", stderr);
+    return lsk_cli_conclude(settings, campaign, folder);
+}
+
+static bool write_reports(const struct lsk_campaign *campaign, json_object *summary,
+                          GError **error) {
+    g_autofree char *path = g_build_filename(campaign->folder, "summary.json", NULL);
+    g_autofree char *line = g_strconcat(lsk_record_line(summary), "\n", NULL);
+    return g_file_set_contents(path, line, -1, error);
+}
+
+enum lsk_exit lsk_cli_conclude(const struct lsk_settings *settings, struct lsk_campaign *campaign,
+                               const char *folder) {
+    if (campaign == NULL) {
+        if (lsk_settings_get(settings, "out") == NULL) {
+            rmdir(folder);
+        }
+        return LSK_EXIT_BAD_INPUT;
+    }
+    g_autoptr(json_object) summary = lsk_json_campaign(campaign);
+    g_autoptr(GError) error = NULL;
+    if (!write_reports(campaign, summary, &error)) {
+        lsk_cli_warn("%s", error->message);
+    }
+    if (lsk_settings_is_on(settings, "json")) {
+        lsk_cli_print_json(g_steal_pointer(&summary));
+    } else {
+        g_autoptr(GString) text = g_string_new(NULL);
+        lsk_report_campaign(text, campaign);
+        lsk_cli_print(text->str);
+    }
+    const enum lsk_exit status = lsk_cli_exit_for(lsk_campaign_verdict(campaign));
+    lsk_campaign_free(campaign);
+    return status;
+}

@@ -1,0 +1,31 @@
+/* What the commands that run on workers share. */
+#ifndef LSK_HOSTS_CLI_CAMPAIGN_H
+#define LSK_HOSTS_CLI_CAMPAIGN_H
+
+#include "hosts/cli/cli.h"
+#include "search/search.h"
+
+#define LSK_JOBS_KEY                                                                               \
+    { "jobs", "N", "worker processes (one for each core)", LSK_KEY_NO_REPLAY, NULL, NULL }
+
+extern const struct lsk_key_group LSK_WORKER_KEYS; /* only that */
+extern const struct lsk_key_group LSK_RESULT_KEYS; /* --out and --json */
+extern const struct lsk_key_group LSK_RESUME_KEYS;
+extern const struct lsk_key_group LSK_SHARD_KEYS;
+
+typedef struct lsk_campaign *lsk_search_function(const struct lsk_scenario *scenario,
+                                                 const struct lsk_search_options *options,
+                                                 GError **error);
+
+/* Reads --jobs. From here on, Ctrl-C stops the crew and not the process. */
+bool lsk_cli_crew(const struct lsk_settings *settings, struct lsk_crew *crew, GError **error);
+
+/* The whole of the command `name`. */
+enum lsk_exit lsk_cli_search(const struct lsk_invocation *invocation, const char *name,
+                             lsk_search_function *search, GError **error);
+
+/* Writes and prints the campaign, and frees it. If it is NULL, removes `folder` if it is empty. */
+enum lsk_exit lsk_cli_conclude(const struct lsk_settings *settings, struct lsk_campaign *campaign,
+                               const char *folder);
+
+#endif

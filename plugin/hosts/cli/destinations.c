@@ -1,0 +1,69 @@
+#include "hosts/cli/destinations.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+char *lsk_cli_out_folder(const struct lsk_settings *settings, GError **error) {
+    const struct lsk_setting *out = lsk_settings_get(settings, "out");
+    g_autofree char *folder = g_strdup(out != NULL ? out->value : "linksoak-out");
+    int status = out != NULL ? g_mkdir_with_parents(folder, 0777) : mkdir(folder, 0777);
+    for (uint32_t number = 2; out == NULL && status != 0 && errno == EEXIST; number++) {
+        g_free(folder);
+        folder = g_strdup_printf("linksoak-out-%u", number);
+        status = mkdir(folder, 0777);
+    }
+    if (status != 0) {
+        lsk_fail(error, "cannot make the folder %s: %s. Name another with --out", folder,
+                 g_strerror(errno));
+        return NULL;
+    }
+    return g_steal_pointer(&folder);
+}
+
+static bool is_file(const char *path, const struct stat *file) {
+    struct stat other;
+    return path != NULL && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
+           other.st_ino == file->st_ino;
+}
+
+/* The key by which the settings read the file, or NULL. */
+static const char *reader_of(const struct lsk_settings *settings, const struct stat *file) {
+    for (guint index = 0; index < settings->entries->len; index++) {
+        const struct lsk_setting *setting = g_ptr_array_index(settings->entries, index);
+        if ((setting->key->flags & (LSK_KEY_PATH | LSK_KEY_FLAG_ONLY)) == LSK_KEY_PATH &&
+            (is_file(setting->value, file) ||
+             is_file(setting->value + lsk_players_prefix_length(setting->value), file))) {
+            return setting->key->name;
+        }
+    }
+    return is_file(settings->file, file) ? "scenario" : NULL;
+}
+
+bool lsk_cli_may_write(const struct lsk_settings *settings, const char *path, GError **error) {
+    struct stat file;
+    if (stat(path, &file) == 0) {
+        const char *reader = reader_of(settings, &file);
+        if (reader != NULL) {
+            return lsk_fail(error, "%s is this run's %s file. Write to another name", path, reader);
+        }
+        if (!S_ISREG(file.st_mode)) {
+            return lsk_fail(error, "%s is not a plain file. Write to another name", path);
+        }
+    }
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *inside = g_build_filename(folder, ".", NULL);
+    return access(inside, W_OK) == 0 ||
+           lsk_fail(error, "cannot write in %s: %s. Make that folder, or name another", folder,
+                    g_strerror(errno));
+}
+
+int lsk_cli_create(const char *path, GError **error) {
+    unlink(path);
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (descriptor < 0) {
+        lsk_fail(error, "cannot write %s: %s", path, g_strerror(errno));
+    }
+    return descriptor;
+}

@@ -1,0 +1,18 @@
+/* Where commands write, and what they must not write over. */
+#ifndef LSK_HOSTS_CLI_DESTINATIONS_H
+#define LSK_HOSTS_CLI_DESTINATIONS_H
+
+#include "scenario/settings.h"
+
+/* The folder of `--out`, or else a fresh linksoak-out, linksoak-out-2... It is made if need be.
+ * The caller frees its path. */
+char *lsk_cli_out_folder(const struct lsk_settings *settings, GError **error);
+
+/* Refuses any file that the settings read, by whatever name, and a place that cannot be written. */
+bool lsk_cli_may_write(const struct lsk_settings *settings, const char *path, GError **error);
+
+/* Opens a new, empty file for writing, or returns -1. A link of that name is replaced, and what it
+ * leads to is left alone. */
+int lsk_cli_create(const char *path, GError **error);
+
+#endif

@@ -1,0 +1,17 @@
+#include "hosts/cli/campaign.h"
+
+static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **error) {
+    lsk_settings_set(invocation->settings, "seeds", "1");
+    lsk_settings_remove(invocation->settings, "budget");
+    return lsk_cli_search(invocation, "soak", lsk_soak, error);
+}
+
+const struct lsk_command LSK_SHRINK_COMMAND = {
+    .name = "shrink",
+    .summary = "minimise a failure",
+    .example = "linksoak shrink game.yaml --drop 5% --seed 17",
+    .keys = (const struct lsk_key_group *const[]){&LSK_CONSOLE_KEYS, &LSK_RUN_KEYS, &LSK_FAULT_KEYS,
+                                                  &LSK_INPUT_KEYS, &LSK_CHECK_KEYS,
+                                                  &LSK_WORKER_KEYS, &LSK_RESULT_KEYS, NULL},
+    .perform = perform,
+};

@@ -1,0 +1,195 @@
+#include "report/campaign.h"
+
+#include "report/text.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_LISTED = 20,
+    MOST_RULES_LISTED = 8,
+};
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void append_verdicts(GString *text, const struct lsk_tally *tally) {
+    const char *separator = "";
+    for (uint32_t verdict = 0; verdict < LSK_VERDICT_COUNT; verdict++) {
+        if (tally->verdicts[verdict] != 0) {
+            g_string_append_printf(text, "%s%" PRIu64 " %s", separator, tally->verdicts[verdict],
+                                   LSK_VERDICT_NAMES[verdict]);
+            separator = ", ";
+        }
+    }
+}
+
+static void append_place(GString *text, const struct lsk_place_verdict *place) {
+    if (place->transfer != 0) {
+        g_string_append_printf(text, "%" PRIu64, place->transfer);
+    } else {
+        g_string_append_printf(text, "%.3fms", 1000 * lsk_seconds(place->time));
+    }
+}
+
+static void append_places(GString *text, const GArray *array, int32_t group) {
+    const struct lsk_place_verdict *places = (const struct lsk_place_verdict *)array->data;
+    uint32_t listed = 0;
+    for (guint first = 0, last = 0; first < array->len && listed <= MOST_LISTED; first = ++last) {
+        if (places[first].group != group) {
+            continue;
+        }
+        while (last + 1 < array->len && places[last + 1].group == group) {
+            last++;
+        }
+        const char *lead = places[first].transfer != 0 ? "  At transfer " : "  At skew ";
+        g_string_append(text, listed++ == 0 ? lead : ", ");
+        if (listed > MOST_LISTED) {
+            g_string_append(text, "and more");
+            break;
+        }
+        append_place(text, &places[first]);
+        if (last > first) {
+            append_place(g_string_append(text, ".."), &places[last]);
+        }
+    }
+    g_string_append(text, listed > 0 ? "\n" : "");
+}
+
+static void append_list(GString *text, const char *lead, const GPtrArray *lines, guint most) {
+    for (guint index = 0; index < MIN(lines->len, most); index++) {
+        g_string_append_printf(text, "%s%s\n", lead, (const char *)lines->pdata[index]);
+    }
+    if (lines->len > most) {
+        g_string_append_printf(text, "%sand more\n", lead);
+    }
+}
+
+static void append_group(GString *text, const struct lsk_campaign *campaign, guint index) {
+    const struct lsk_group *group = g_ptr_array_index(campaign->groups, index);
+    g_string_append_printf(text, "\n%s in %" PRIu64 " run%s: %s.\n",
+                           LSK_VERDICT_NAMES[group->verdict], group->count, plural(group->count),
+                           group->message);
+    for (guint each = 0; each < MIN(group->other_causes->len, MOST_RULES_LISTED); each++) {
+        g_string_append_printf(text, "%s%s", each == 0 ? "  Other runs differ first in " : ", ",
+                               (const char *)group->other_causes->pdata[each]);
+    }
+    g_string_append(text, group->other_causes->len > 0 ? ".\n" : "");
+    if (campaign->places->len > 1) {
+        append_places(text, campaign->places, (int32_t)index);
+    }
+    if (lsk_verdict_is_failure(group->verdict)) {
+        g_string_append_printf(text, "  %s", group->needs);
+        if (group->found_faults > group->shrunk_faults) {
+            g_string_append_printf(text, " (%" PRIu64 " had fired)", group->found_faults);
+        }
+        g_string_append(text, group->rules->len > 0 ? ":\n" : ".\n");
+        append_list(text, "    ", group->rules, MOST_RULES_LISTED);
+    }
+    g_string_append_printf(text, "  %s\n", group->command);
+}
+
+static void append_limit(GString *text, const struct lsk_limit *limit) {
+    const struct lsk_rung *rungs = (const struct lsk_rung *)limit->rungs->data;
+    g_string_append_printf(text, "%-8s ", limit->title);
+    if (limit->survived == 0) {
+        g_string_append(text, "survives none");
+    } else {
+        const struct lsk_rung *last = &rungs[limit->survived - 1];
+        g_string_append_printf(text, "survives %s", last->label);
+        if (last->speed_percent >= 0) {
+            g_string_append_printf(text, ", at %d%% speed", last->speed_percent);
+        }
+    }
+    if (limit->survived == limit->rungs->len) {
+        g_string_append(text, "; no more was tried\n");
+        return;
+    }
+    const struct lsk_rung *broken = &rungs[limit->survived];
+    g_string_append_printf(text, "; at %s: ", broken->label);
+    append_verdicts(text, &broken->tally);
+    const char *lead = "; passes again at ";
+    for (guint index = limit->survived + 1; index < limit->rungs->len; index++) {
+        if (rungs[index].tally.verdicts[LSK_VERDICT_PASS] == rungs[index].tally.runs) {
+            g_string_append_printf(text, "%s%s", lead, rungs[index].label);
+            lead = ", ";
+        }
+    }
+    g_string_append_c(text, '\n');
+    if (broken->command != NULL) {
+        g_string_append_printf(text, "         %s\n", broken->command);
+    }
+}
+
+void lsk_report_campaign(GString *text, const struct lsk_campaign *campaign) {
+    const struct lsk_tally *tally = &campaign->tally;
+    g_string_append_printf(text, "%" PRIu64 " run%s%s", tally->runs, plural(tally->runs),
+                           tally->runs > 0 ? ": " : "");
+    append_verdicts(text, tally);
+    if (tally->runs < campaign->planned) {
+        g_string_append_printf(text, " (%" PRIu64 " were planned)", campaign->planned);
+    }
+    g_string_append_printf(
+        text,
+        "\n%s.\n%" PRIu64 " frames, %" PRIu64 " transfers, %" PRIu64 " ticks compared\nFaults: ",
+        campaign->method, tally->frames, tally->transfers, tally->ticks_compared);
+    lsk_report_fault_counts(text, tally->faults);
+    g_string_append_printf(text, "\nDigest %016" PRIx64 "\n", tally->digest);
+    append_list(text, "Note: ", campaign->notices, MOST_LISTED);
+    append_list(text, "Lost, with no verdict: ", campaign->lost, MOST_LISTED);
+    for (guint index = 0; index < campaign->limits->len; index++) {
+        append_limit(g_string_append(text, index == 0 ? "\n" : ""),
+                     &g_array_index(campaign->limits, struct lsk_limit, index));
+    }
+    for (guint index = 0; index < MIN(campaign->groups->len, MOST_LISTED); index++) {
+        append_group(text, campaign, index);
+    }
+    if (campaign->groups->len > MOST_LISTED) {
+        g_string_append_printf(text, "\n%u more are in summary.json.\n",
+                               campaign->groups->len - MOST_LISTED);
+    }
+    g_string_append_printf(text, "\nResults are in %s\n", campaign->folder);
+    if (campaign->interrupted) {
+        g_string_append(text, "Interrupted. To go on, give the same command with --resume.\n");
+    }
+}
+
+char *lsk_describe_test(const struct lsk_test *test) {
+    if (test->runs == 0) {
+        return g_strdup(test->message);
+    }
+    GString *text = g_string_new(LSK_VERDICT_NAMES[test->verdict]);
+    if (test->runs > 1) {
+        g_string_append_printf(text, " (%" PRIu64 " runs)", test->runs);
+    }
+    if (test->standing != LSK_STANDING_OK) {
+        g_string_append_printf(text, ", not %s%s%s", LSK_VERDICT_NAMES[test->expect],
+                               test->message[0] != '\0' ? ": " : "", test->message);
+    }
+    return g_string_free(text, FALSE);
+}
+
+void lsk_report_test(GString *text, const struct lsk_test *test) {
+    static const char *const labels[LSK_STANDING_COUNT] = {"ok", "DOUBT", "FAIL", "ERROR"};
+    g_autofree char *description = lsk_describe_test(test);
+    g_string_append_printf(text, "%-5s %s: %s\n", labels[test->standing], test->path, description);
+    append_list(text, "      note: ", test->notices, MOST_LISTED);
+    if (test->standing != LSK_STANDING_OK && test->command != NULL) {
+        g_string_append_printf(text, "      %s\n", test->command);
+    }
+}
+
+void lsk_report_suite(GString *text, const struct lsk_suite *suite) {
+    static const char *const words[LSK_STANDING_COUNT] = {"as expected", "undecided", "failed",
+                                                          "unreadable"};
+    g_string_append_printf(text, "%u scenario%s", suite->tests->len, plural(suite->tests->len));
+    const char *separator = ": ";
+    for (uint32_t standing = 0; standing < LSK_STANDING_COUNT; standing++) {
+        if (suite->standings[standing] != 0) {
+            g_string_append_printf(text, "%s%u %s", separator, suite->standings[standing],
+                                   words[standing]);
+            separator = ", ";
+        }
+    }
+    g_string_append_c(text, '\n');
+}

@@ -1,0 +1,35 @@
+/* A campaign's runs.jsonl: a record a line, each written as soon as it is known, so that whatever
+ * ends the campaign, all that was finished is there. */
+#ifndef LSK_SEARCH_JOURNAL_H
+#define LSK_SEARCH_JOURNAL_H
+
+#include "base/error.h"
+#include "search/record.h"
+
+/* The first line. */
+struct lsk_journal_head {
+    uint64_t kind;     /* an enum lsk_campaign_kind */
+    uint64_t identity; /* a hash of all that decides the runs */
+    uint64_t shard;    /* from 1 */
+    uint64_t shards;
+};
+
+/* Is shown each whole record after the head. */
+struct lsk_journal_reader {
+    void (*visit)(void *context, json_object *record);
+    void *context;
+};
+
+struct lsk_journal;
+
+bool lsk_journal_exists(const char *folder);
+bool lsk_journal_read_head(const char *folder, struct lsk_journal_head *head, GError **error);
+bool lsk_journal_read(const char *folder, const struct lsk_journal_reader *reader, GError **error);
+
+/* Makes the folder and the journal, or with a reader goes on with one that has this head. */
+struct lsk_journal *lsk_journal_open(const char *folder, const struct lsk_journal_head *head,
+                                     const struct lsk_journal_reader *resume, GError **error);
+bool lsk_journal_append(struct lsk_journal *journal, json_object *record, GError **error);
+void lsk_journal_close(struct lsk_journal *journal);
+
+#endif

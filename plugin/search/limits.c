@@ -1,0 +1,292 @@
+/* How much of each fault a game survives. Every rung of a ladder is tried, since a game that fails
+ * at one strength may pass at a greater; then the gap under the first that fails is tried too. */
+#include "search/ladder.h"
+#include "search/search.h"
+#include "search/sheet.h"
+#include "search/specimen.h"
+
+#include "base/random.h"
+
+#include <inttypes.h>
+
+enum {
+    DEFAULT_SEEDS = 5,
+    MOST_SEEDS = 100000,
+    RUNGS = 13,
+    SLOTS_PER_RUNG = 4, /* the rung, and three on the way to the next */
+    SLOTS = (RUNGS - 1) * SLOTS_PER_RUNG + 1,
+    BILLIONTHS_PER_MILLIONTH = 1000,
+    HOG_RATE = LSK_CERTAIN / 100,
+};
+
+/* Strengths are in microseconds, or for loss in millionths. */
+static const struct subject {
+    const char *title;
+    enum lsk_fault_kind kind;
+    uint32_t first_step;
+} SUBJECTS[] = {
+    {"latency", LSK_FAULT_LATENCY, 4}, {"jitter", LSK_FAULT_JITTER, 4}, {"loss", LSK_FAULT_DROP, 5},
+    {"hog", LSK_FAULT_HOG, 4},         {"unplug", LSK_FAULT_UNPLUG, 9},
+};
+
+/* One strength of one subject. Slot 0 has no fault; each subject's follow in turn. */
+struct slot {
+    bool wanted;
+    struct lsk_tally tally;
+    uint64_t passing_ticks;
+    uint64_t passing_frames;
+    struct lsk_result failure; /* the first run that did not pass */
+};
+
+struct limits {
+    const struct lsk_scenario *scenario;
+    uint64_t seeds;
+    lsk_time started; /* by when the game has begun under every seed */
+    struct slot slots[1 + G_N_ELEMENTS(SUBJECTS) * SLOTS];
+};
+
+static uint64_t first_slot(size_t subject) {
+    return 1 + subject * SLOTS;
+}
+
+static const struct subject *subject_of(uint64_t slot) {
+    return &SUBJECTS[(slot - 1) / SLOTS];
+}
+
+static uint64_t strength_of(uint64_t slot) {
+    const uint32_t place = (uint32_t)((slot - 1) % SLOTS);
+    const uint32_t step = subject_of(slot)->first_step + place / SLOTS_PER_RUNG;
+    return lsk_ladder(step) +
+           (lsk_ladder(step + 1) - lsk_ladder(step)) * (place % SLOTS_PER_RUNG) / SLOTS_PER_RUNG;
+}
+
+/* An unplug has yet to be given its moment. */
+static struct lsk_rule rule_of(uint64_t slot) {
+    struct lsk_rule rule = lsk_rule_of_kind(subject_of(slot)->kind);
+    rule.has_rate = rule.kind == LSK_FAULT_DROP || rule.kind == LSK_FAULT_HOG;
+    if (rule.kind == LSK_FAULT_DROP) {
+        rule.rate = (lsk_chance)strength_of(slot) * BILLIONTHS_PER_MILLIONTH;
+    } else if (LSK_FAULT_TRAITS[rule.kind].scope == LSK_SCOPE_EPISODE) {
+        rule.rate = rule.has_rate ? HOG_RATE : 0;
+        rule.length = lsk_microseconds(strength_of(slot));
+    } else {
+        rule.amount = (int64_t)lsk_microseconds(strength_of(slot));
+    }
+    return rule;
+}
+
+static char *label_of(uint64_t slot) {
+    const struct lsk_rule rule = rule_of(slot);
+    return rule.kind == LSK_FAULT_DROP ? lsk_format_chance(rule.rate)
+                                       : lsk_format_time(lsk_microseconds(strength_of(slot)));
+}
+
+static struct lsk_trial *trial_for(void *context, uint64_t run) {
+    const struct limits *limits = context;
+    const uint64_t seed = limits->scenario->seed + run % limits->seeds;
+    struct lsk_trial *trial = lsk_trial_new(limits->scenario, seed);
+    lsk_time length = limits->scenario->length;
+    if (run < limits->seeds) {
+        return trial;
+    }
+    struct lsk_rule rule = rule_of(run / limits->seeds);
+    const lsk_time quarter = (length - limits->started) / 4;
+    if (rule.kind == LSK_FAULT_UNPLUG) {
+        rule.from = limits->started + quarter +
+                    lsk_random_below(lsk_random(seed, LSK_STREAM_SWARM, 0, 0), quarter + 1);
+        length += rule.length;
+    }
+    g_array_append_val(trial->scenario.rules, rule);
+    lsk_trial_demand_progress(trial, length - quarter / 2, length);
+    return trial;
+}
+
+static void perform(void *context, uint64_t run, struct lsk_result *result) {
+    g_autoptr(lsk_trial) trial = trial_for(context, run);
+    lsk_trial_play(trial, result);
+    result->excused = run >= ((const struct limits *)context)->seeds;
+}
+
+static char *name_for(void *context, uint64_t run) {
+    const struct limits *limits = context;
+    const uint64_t slot = run / limits->seeds;
+    const uint64_t seed = limits->scenario->seed + run % limits->seeds;
+    g_autofree char *label = slot > 0 ? label_of(slot) : NULL;
+    return slot > 0 ? g_strdup_printf("%s %s seed %" PRIu64, subject_of(slot)->title, label, seed)
+                    : g_strdup_printf("seed %" PRIu64, seed);
+}
+
+static bool wants(void *context, uint64_t run) {
+    const struct limits *limits = context;
+    return limits->slots[run / limits->seeds].wanted;
+}
+
+static void note(void *context, const struct lsk_result *result) {
+    struct limits *limits = context;
+    struct slot *slot =
+        &limits->slots[MIN(result->run / limits->seeds, G_N_ELEMENTS(limits->slots) - 1)];
+    lsk_tally_add(&slot->tally, result);
+    if (result->verdict == LSK_VERDICT_PASS) {
+        slot->passing_ticks += result->ticks;
+        slot->passing_frames += result->frames;
+    } else if (slot->failure.verdict == LSK_VERDICT_PASS || result->run < slot->failure.run) {
+        slot->failure = *result;
+    }
+    if (slot == limits->slots) {
+        limits->started = lsk_later(limits->started, result->started);
+    }
+}
+
+static bool is_survived(const struct limits *limits, uint64_t slot) {
+    return limits->slots[slot].tally.verdicts[LSK_VERDICT_PASS] == limits->seeds;
+}
+
+static void want_gap(struct limits *limits, size_t subject) {
+    uint64_t slot = first_slot(subject);
+    while (slot < first_slot(subject + 1) && is_survived(limits, slot)) {
+        slot += SLOTS_PER_RUNG;
+    }
+    const bool has_gap = slot > first_slot(subject) && slot < first_slot(subject + 1);
+    for (uint64_t back = 1; has_gap && back < SLOTS_PER_RUNG; back++) {
+        limits->slots[slot - back].wanted = true;
+    }
+}
+
+static bool climb(struct limits *limits, struct lsk_search *search, GError **error) {
+    const uint64_t end = G_N_ELEMENTS(limits->slots) * limits->seeds;
+    if (!lsk_search_run(search, 0, limits->seeds, error)) {
+        return false;
+    }
+    if (!is_survived(limits, 0)) {
+        return true;
+    }
+    if (!lsk_search_run(search, limits->seeds, end, error)) {
+        return false;
+    }
+    for (uint64_t slot = 0; slot < G_N_ELEMENTS(limits->slots); slot++) {
+        limits->slots[slot].wanted = false;
+    }
+    for (size_t subject = 0; subject < G_N_ELEMENTS(SUBJECTS); subject++) {
+        want_gap(limits, subject);
+    }
+    return lsk_search_run(search, limits->seeds, end, error);
+}
+
+static int32_t speed_percent(const struct slot *slot, const struct slot *clean) {
+    const double whole = (double)slot->passing_frames * (double)clean->passing_ticks;
+    const double part = (double)slot->passing_ticks * (double)clean->passing_frames;
+    return whole > 0 ? (int32_t)((200 * part / whole + 1) / 2) : -1;
+}
+
+static char *write_failure(struct limits *limits, const struct lsk_result *failure,
+                           const struct lsk_search_options *options, GError **error) {
+    g_autoptr(lsk_trial) trial = trial_for(limits, failure->run);
+    g_autofree char *name = name_for(limits, failure->run);
+    lsk_trial_settle(trial, failure);
+    g_autoptr(json_object) record =
+        lsk_specimen_write(&(struct lsk_specimen){trial, failure, name, options->folder}, error);
+    g_autofree char *path =
+        g_build_filename(options->folder, lsk_record_text(record, "file"), NULL);
+    return record != NULL ? lsk_run_command(options->program, path) : NULL;
+}
+
+/* A strength at which the fault never fired is no evidence, and is left out. */
+static bool add_rungs(struct limits *limits, size_t subject, struct lsk_limit *limit,
+                      const struct lsk_search_options *options, GError **error) {
+    for (uint64_t index = first_slot(subject); index < first_slot(subject + 1); index++) {
+        const struct slot *slot = &limits->slots[index];
+        const struct lsk_rule rule = rule_of(index);
+        if (slot->tally.faults[rule.kind] == 0) {
+            continue;
+        }
+        const bool unbroken = limit->survived == limit->rungs->len;
+        struct lsk_rung rung = {
+            .tally = slot->tally,
+            .failing_seed = slot->failure.seed,
+            .speed_percent = speed_percent(slot, limits->slots),
+        };
+        if (unbroken && slot->failure.verdict != LSK_VERDICT_PASS &&
+            (rung.command = write_failure(limits, &slot->failure, options, error)) == NULL) {
+            return false;
+        }
+        rung.label = label_of(index);
+        rung.rule = lsk_rule_format_unplaced(&rule);
+        limit->survived += unbroken && is_survived(limits, index);
+        g_array_append_val(limit->rungs, rung);
+    }
+    return true;
+}
+
+static bool add_limits(struct limits *limits, struct lsk_campaign *campaign,
+                       const struct lsk_search_options *options, GError **error) {
+    for (size_t subject = 0; subject < G_N_ELEMENTS(SUBJECTS); subject++) {
+        struct lsk_limit limit = {SUBJECTS[subject].kind, SUBJECTS[subject].title,
+                                  g_array_new(FALSE, FALSE, sizeof(struct lsk_rung)), 0};
+        const bool added = add_rungs(limits, subject, &limit, options, error);
+        g_array_append_val(campaign->limits, limit);
+        g_array_set_size(campaign->limits, campaign->limits->len - (limit.rungs->len == 0));
+        if (!added) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void want_ladder(struct limits *limits, size_t subject) {
+    for (uint64_t place = 0; place < SLOTS; place += SLOTS_PER_RUNG) {
+        limits->slots[first_slot(subject) + place].wanted = true;
+    }
+}
+
+static bool read_subjects(struct limits *limits, GError **error) {
+    const struct lsk_setting *only = lsk_settings_get(limits->scenario->settings, "only");
+    const char *titles[G_N_ELEMENTS(SUBJECTS) + 1] = {NULL};
+    for (size_t subject = 0; subject < G_N_ELEMENTS(SUBJECTS); subject++) {
+        titles[subject] = SUBJECTS[subject].title;
+    }
+    g_auto(GStrv) names =
+        only != NULL ? g_strsplit(only->value, ",", -1) : g_strdupv((char **)titles);
+    for (char **name = names; *name != NULL; name++) {
+        uint32_t subject = 0;
+        if (!lsk_setting_choose(g_str_equal(*name, "drop") ? "loss" : *name, titles, &subject,
+                                error)) {
+            return lsk_setting_blame(only, error);
+        }
+        want_ladder(limits, subject);
+    }
+    return true;
+}
+
+struct lsk_campaign *lsk_limits(const struct lsk_scenario *scenario,
+                                const struct lsk_search_options *options, GError **error) {
+    g_autofree struct limits *limits = g_new0(struct limits, 1);
+    limits->scenario = scenario;
+    limits->seeds = DEFAULT_SEEDS;
+    limits->slots[0].wanted = true;
+    if (!lsk_settings_count(scenario->settings, "seeds", 1, MOST_SEEDS, &limits->seeds, error) ||
+        !read_subjects(limits, error)) {
+        return NULL;
+    }
+    g_autofree char *method = g_strdup_printf(
+        "Seeds %" PRIu64 " to %" PRIu64 " at each strength, %.4g s each", scenario->seed,
+        scenario->seed + limits->seeds - 1, lsk_seconds(scenario->length));
+    const struct lsk_plan plan = {
+        .kind = LSK_CAMPAIGN_LIMITS,
+        .scenario = scenario,
+        .method = method,
+        .rules = scenario->rules,
+        .numbering = limits->seeds,
+        .context = limits,
+        .trial = trial_for,
+        .perform = perform,
+        .name = name_for,
+        .note = note,
+        .wants = wants,
+    };
+    g_autoptr(lsk_search) search = lsk_search_open(&plan, options, error);
+    g_autoptr(lsk_campaign) campaign =
+        search != NULL && climb(limits, search, error) ? lsk_search_finish(search, error) : NULL;
+    return campaign != NULL && add_limits(limits, campaign, options, error)
+               ? g_steal_pointer(&campaign)
+               : NULL;
+}

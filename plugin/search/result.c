@@ -1,0 +1,132 @@
+#include "search/result.h"
+
+#include "base/random.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define MEMBER(name)                                                                               \
+    { #name, offsetof(struct lsk_result, name) }
+
+struct member {
+    const char *key;
+    size_t offset;
+};
+
+/* A record leaves out those that are zero or empty. */
+static const struct member NUMBERS[] = {
+    MEMBER(excused),        MEMBER(last_frame),  MEMBER(frames),  MEMBER(transfers), MEMBER(ticks),
+    MEMBER(ticks_compared), MEMBER(rules_fired), MEMBER(started), MEMBER(transfer),  MEMBER(time),
+};
+static const struct member TEXTS[] = {MEMBER(cause), MEMBER(message), MEMBER(notice)};
+
+void lsk_result_set_verdict(struct lsk_result *result, enum lsk_verdict verdict, const char *cause,
+                            const char *message) {
+    result->verdict = verdict;
+    g_strlcpy(result->cause, cause, sizeof result->cause);
+    g_strlcpy(result->message, message, sizeof result->message);
+}
+
+void lsk_result_read_run(struct lsk_result *result, const struct lsk_run *run) {
+    const struct lsk_link *link = run->rig->link;
+    const char *message = run->verdict != LSK_VERDICT_PASS ? lsk_run_message(run) : "";
+    *result = (struct lsk_result){
+        .seed = run->options.seed,
+        .digest = run->digest,
+        .last_frame = run->frames,
+        .frames = run->frames,
+        .transfers = link->transfers,
+        .ticks_compared = run->findings.ticks_compared,
+    };
+    lsk_result_set_verdict(
+        result, run->verdict,
+        lsk_verdict_is_failure(run->verdict) ? run->findings.failure.cause : message, message);
+    memcpy(result->faults, link->faults.ledger.counts, sizeof result->faults);
+    for (guint index = 0; index < MIN(link->faults.rules->len, LSK_FOLLOWED_RULES); index++) {
+        const struct lsk_armed_rule *armed = g_ptr_array_index(link->faults.rules, index);
+        result->rules_fired |= (uint64_t)(armed->fired != 0) << index;
+    }
+    /* A rule that is idle in one run may fire in the next: the campaign looks into those. */
+    const char *notice = run->findings.notices->len > 0 ? run->findings.notices->pdata[0] : "";
+    if (run->verdict == LSK_VERDICT_PASS && !g_str_has_suffix(notice, "never fired")) {
+        g_strlcpy(result->notice, notice, sizeof result->notice);
+    }
+}
+
+uint64_t lsk_count_faults(const uint64_t *counts) {
+    uint64_t sum = 0;
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        sum += counts[kind];
+    }
+    return sum;
+}
+
+static void set_unless_zero(json_object *record, const char *key, uint64_t number) {
+    if (number != 0) {
+        lsk_record_set_number(record, key, number);
+    }
+}
+
+json_object *lsk_result_to_record(const struct lsk_result *result) {
+    json_object *record = json_object_new_object();
+    g_autofree char *digest = g_strdup_printf("%016" PRIx64, result->digest);
+    lsk_record_set_number(record, "run", result->run);
+    lsk_record_set_number(record, "seed", result->seed);
+    lsk_record_set_text(record, "verdict", LSK_VERDICT_NAMES[result->verdict]);
+    lsk_record_set_text(record, "digest", digest);
+    for (size_t index = 0; index < G_N_ELEMENTS(NUMBERS); index++) {
+        set_unless_zero(record, NUMBERS[index].key,
+                        G_STRUCT_MEMBER(uint64_t, result, NUMBERS[index].offset));
+    }
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        set_unless_zero(record, LSK_FAULT_TRAITS[kind].name, result->faults[kind]);
+    }
+    for (size_t index = 0; index < G_N_ELEMENTS(TEXTS); index++) {
+        const char *text = G_STRUCT_MEMBER_P(result, TEXTS[index].offset);
+        if (text[0] != '\0') {
+            lsk_record_set_text(record, TEXTS[index].key, text);
+        }
+    }
+    return record;
+}
+
+bool lsk_result_from_record(struct lsk_result *result, const json_object *record) {
+    uint32_t verdict = 0;
+    if (!lsk_setting_choose(lsk_record_text(record, "verdict"), LSK_VERDICT_NAMES, &verdict,
+                            NULL)) {
+        return false;
+    }
+    result->run = lsk_record_number(record, "run");
+    result->seed = lsk_record_number(record, "seed");
+    result->verdict = verdict;
+    result->digest = g_ascii_strtoull(lsk_record_text(record, "digest"), NULL, 16);
+    for (size_t index = 0; index < G_N_ELEMENTS(NUMBERS); index++) {
+        G_STRUCT_MEMBER(uint64_t, result, NUMBERS[index].offset) =
+            lsk_record_number(record, NUMBERS[index].key);
+    }
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        result->faults[kind] = lsk_record_number(record, LSK_FAULT_TRAITS[kind].name);
+    }
+    for (size_t index = 0; index < G_N_ELEMENTS(TEXTS); index++) {
+        g_strlcpy(G_STRUCT_MEMBER_P(result, TEXTS[index].offset),
+                  lsk_record_text(record, TEXTS[index].key), LSK_RESULT_TEXT_BYTES);
+    }
+    return true;
+}
+
+void lsk_tally_add(struct lsk_tally *tally, const struct lsk_result *result) {
+    tally->runs++;
+    tally->verdicts[result->verdict]++;
+    tally->digest += lsk_random(result->digest, result->verdict, result->seed, result->run);
+    tally->frames += result->frames;
+    tally->transfers += result->transfers;
+    tally->ticks_compared += result->ticks_compared;
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        tally->faults[kind] += result->faults[kind];
+    }
+}
+
+char *lsk_cause_family(enum lsk_verdict verdict, const char *cause) {
+    const size_t length = verdict == LSK_VERDICT_DESYNC ? strcspn(cause, ".[+-") : strlen(cause);
+    return g_strdup_printf("%s %.*s", LSK_VERDICT_NAMES[verdict], (int)length, cause);
+}

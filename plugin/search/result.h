@@ -1,0 +1,54 @@
+/* What a campaign keeps of one run. */
+#ifndef LSK_SEARCH_RESULT_H
+#define LSK_SEARCH_RESULT_H
+
+#include "run/run.h"
+#include "search/campaign.h"
+#include "search/record.h"
+
+enum {
+    LSK_RESULT_TEXT_BYTES = 512,
+    LSK_FOLLOWED_RULES = 64,
+};
+
+struct lsk_result {
+    uint64_t run; /* its number in the campaign, from 0 */
+    uint64_t seed;
+    enum lsk_verdict verdict;
+    uint64_t excused; /* nonzero if its verdict, whatever it is, is no finding */
+    uint64_t digest;
+
+    uint64_t last_frame;
+    uint64_t frames; /* fewer than that, if it began at a snapshot; so too the other counts */
+    uint64_t transfers;
+    uint64_t ticks; /* of the first console */
+    uint64_t ticks_compared;
+    uint64_t faults[LSK_FAULT_KIND_COUNT];
+    uint64_t rules_fired; /* a bit for each of the first LSK_FOLLOWED_RULES */
+    lsk_time started;     /* when the game first made progress */
+
+    /* As in struct lsk_place_verdict. */
+    uint64_t transfer;
+    lsk_time time;
+
+    char cause[LSK_RESULT_TEXT_BYTES];
+    char message[LSK_RESULT_TEXT_BYTES];
+    char notice[LSK_RESULT_TEXT_BYTES];
+};
+
+/* Of a finished run. */
+void lsk_result_read_run(struct lsk_result *result, const struct lsk_run *run);
+void lsk_result_set_verdict(struct lsk_result *result, enum lsk_verdict verdict, const char *cause,
+                            const char *message);
+uint64_t lsk_count_faults(const uint64_t *counts);
+
+json_object *lsk_result_to_record(const struct lsk_result *result);
+/* False if the record is not a result. */
+bool lsk_result_from_record(struct lsk_result *result, const json_object *record);
+
+void lsk_tally_add(struct lsk_tally *tally, const struct lsk_result *result);
+
+/* A cause with the member left out: all of one `sync` is one family. The caller frees it. */
+char *lsk_cause_family(enum lsk_verdict verdict, const char *cause);
+
+#endif

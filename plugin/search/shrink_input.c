@@ -1,0 +1,75 @@
+/* Fewer presses. Random input is left out, or else spelled out as presses. */
+#include "search/shrink.h"
+
+struct recorder {
+    GArray *presses;
+    struct lsk_inputs *scripted;            /* the scenario's input, but for the random part */
+    struct lsk_press held[LSK_MAX_PLAYERS]; /* not yet in `presses` */
+};
+
+static void release(struct recorder *recorder, uint32_t player) {
+    if (recorder->held[player].keys != 0) {
+        g_array_append_val(recorder->presses, recorder->held[player]);
+    }
+}
+
+static uint16_t record_keys(void *context, uint32_t player, uint32_t frame, uint16_t keys) {
+    struct recorder *recorder = context;
+    struct lsk_press *held = &recorder->held[player];
+    const uint16_t random = keys & ~lsk_inputs_keys(recorder->scripted, player, frame);
+    if (random != held->keys || frame != held->frame + held->length) {
+        release(recorder, player);
+        *held = (struct lsk_press){lsk_player_bit(player), random, frame, 0};
+    }
+    held->length++;
+    return keys;
+}
+
+static gint compare_presses(gconstpointer first, gconstpointer second) {
+    const struct lsk_press *left = first;
+    const struct lsk_press *right = second;
+    return left->frame != right->frame ? (left->frame < right->frame ? -1 : 1)
+                                       : left->players - right->players;
+}
+
+static struct lsk_trial *without_random_input(const struct lsk_shrinker *shrinker) {
+    struct lsk_trial *trial = lsk_shrinker_candidate(shrinker);
+    trial->scenario.script.random_keys = 0;
+    return trial;
+}
+
+static struct lsk_trial *spell_out(const struct lsk_shrinker *shrinker) {
+    struct lsk_trial *trial = without_random_input(shrinker);
+    g_autoptr(GArray) presses = g_array_new(FALSE, FALSE, sizeof(struct lsk_press));
+    struct recorder recorder = {
+        .presses = presses,
+        .scripted = lsk_inputs_new(&trial->scenario.script, trial->scenario.seed),
+    };
+    lsk_run_free(lsk_shrinker_play(
+        shrinker->best, (struct lsk_run_options){.keys = record_keys, .keys_context = &recorder},
+        NULL));
+    for (uint32_t player = 0; player < trial->scenario.players; player++) {
+        release(&recorder, player);
+    }
+    lsk_inputs_free(recorder.scripted);
+    g_array_sort(presses, compare_presses);
+    g_array_append_vals(lsk_trial_presses(trial), presses->data, presses->len);
+    return trial;
+}
+
+void lsk_shrink_input(struct lsk_shrinker *shrinker) {
+    const guint scripted = lsk_trial_presses(shrinker->best)->len;
+    if (shrinker->best->scenario.script.random_keys != 0 &&
+        !lsk_shrinker_try(shrinker, without_random_input(shrinker))) {
+        if (!lsk_shrinker_try(shrinker, spell_out(shrinker))) {
+            return;
+        }
+        lsk_shrinker_thin(shrinker, lsk_trial_presses, scripted);
+    }
+    /* With no control run to tell, a game that is only left waiting for a press looks the same. */
+    const bool waits =
+        shrinker->verdict == LSK_VERDICT_HANG || shrinker->verdict == LSK_VERDICT_ABORTED;
+    if (shrinker->guarded || !waits) {
+        lsk_shrinker_thin(shrinker, lsk_trial_presses, 0);
+    }
+}

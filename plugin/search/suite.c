@@ -1,0 +1,197 @@
+#include "search/suite.h"
+
+#include "scenario/file.h"
+#include "search/soak.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+struct runner {
+    struct lsk_suite *suite;
+    const char *program;
+    void (*show)(const struct lsk_test *test);
+    guint assigned;
+    guint shown;
+};
+
+static struct lsk_test *test_at(const struct runner *runner, uint64_t index) {
+    return &g_array_index(runner->suite->tests, struct lsk_test, index);
+}
+
+static gint compare_names(gconstpointer left, gconstpointer right) {
+    return strcmp(*(char *const *)left, *(char *const *)right);
+}
+
+/* Inside a folder, it leaves out hidden names, and links to folders, which may loop. */
+static bool gather(GArray *tests, const char *path, GError **error) {
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR)) {
+        const struct lsk_test test = {.path = g_strdup(path),
+                                      .notices = g_ptr_array_new_with_free_func(g_free)};
+        g_array_append_val(tests, test);
+        return true;
+    }
+    g_autoptr(GDir) folder = g_dir_open(path, 0, error);
+    g_autoptr(GPtrArray) children = g_ptr_array_new_with_free_func(g_free);
+    for (const char *name = NULL; folder != NULL && (name = g_dir_read_name(folder)) != NULL;) {
+        g_autofree char *child = g_build_filename(path, name, NULL);
+        const bool counts = g_file_test(child, G_FILE_TEST_IS_DIR)
+                                ? !g_file_test(child, G_FILE_TEST_IS_SYMLINK)
+                                : lsk_is_scenario_path(name);
+        if (counts && name[0] != '.') {
+            g_ptr_array_add(children, g_steal_pointer(&child));
+        }
+    }
+    g_ptr_array_sort(children, compare_names);
+    bool gathered = folder != NULL;
+    for (guint index = 0; gathered && index < children->len; index++) {
+        gathered = gather(tests, g_ptr_array_index(children, index), error);
+    }
+    return gathered;
+}
+
+static bool next(void *context, uint64_t *index) {
+    struct runner *runner = context;
+    *index = runner->assigned++;
+    return *index < runner->suite->tests->len;
+}
+
+/* Of many seeds, all must pass if that is expected, and otherwise one must do as expected. */
+static uint64_t play(const struct lsk_seeds *seeds, struct lsk_result *telling) {
+    const struct lsk_scenario *scenario = seeds->scenario;
+    const bool may_abort = lsk_settings_is_on(scenario->settings, "allow-abort");
+    const uint64_t usual = seeds->bounds != NULL ? LSK_DEFAULT_SEEDS : 1;
+    const uint64_t count = seeds->count != 0 ? seeds->count : usual;
+    for (uint64_t run = 0; run < count; run++) {
+        struct lsk_result result;
+        lsk_seeds_play(seeds, run, &result);
+        const bool is_finding = result.verdict != LSK_VERDICT_PASS &&
+                                !(may_abort && result.verdict == LSK_VERDICT_ABORTED);
+        const bool is_excused = may_abort && telling->verdict == LSK_VERDICT_ABORTED;
+        const bool decides =
+            scenario->expect == LSK_VERDICT_PASS ? is_finding : result.verdict == scenario->expect;
+        if (run == 0 || decides || is_finding ||
+            (is_excused && result.verdict == LSK_VERDICT_PASS)) {
+            *telling = result;
+        }
+        if (decides) {
+            return run + 1;
+        }
+    }
+    return count;
+}
+
+static json_object *judge(const char *program, const char *path, GError **error) {
+    g_autoptr(lsk_settings) settings = lsk_settings_new();
+    g_autoptr(lsk_scenario) scenario =
+        lsk_settings_read_file(settings, path, error) ? lsk_scenario_new(settings, error) : NULL;
+    g_auto(lsk_seeds) seeds = {0};
+    if (scenario == NULL || !lsk_seeds_init(&seeds, scenario, error)) {
+        return NULL;
+    }
+    struct lsk_result result = {0};
+    const uint64_t runs = play(&seeds, &result);
+    g_autofree char *word = lsk_shell_word(path);
+    g_autofree char *command =
+        g_strdup_printf("%s %s %s --seed %" PRIu64, program,
+                        seeds.bounds != NULL ? "shrink" : "run", word, result.seed);
+    json_object *record = lsk_result_to_record(&result);
+    lsk_record_set_number(record, "runs", runs);
+    lsk_record_set_number(record, "expect", scenario->expect);
+    lsk_record_set_text(record, "command", command);
+    lsk_record_set_texts(record, "notices", scenario->notices);
+    return record;
+}
+
+static json_object *perform(void *context, uint64_t index) {
+    const struct runner *runner = context;
+    const gint64 start = g_get_monotonic_time();
+    g_autoptr(GError) error = NULL;
+    json_object *record = judge(runner->program, test_at(runner, index)->path, &error);
+    if (record == NULL) {
+        record = json_object_new_object();
+        lsk_record_set_text(record, "message", error->message);
+    }
+    lsk_record_set_number(record, "microseconds", (uint64_t)(g_get_monotonic_time() - start));
+    return record;
+}
+
+static void read_test(struct lsk_test *test, const json_object *record) {
+    struct lsk_result result;
+    test->message = g_strdup(lsk_record_text(record, "message"));
+    test->microseconds = lsk_record_number(record, "microseconds");
+    if (!lsk_result_from_record(&result, record)) {
+        test->standing = LSK_STANDING_BAD_FILE;
+        return;
+    }
+    test->runs = lsk_record_number(record, "runs");
+    test->expect = (enum lsk_verdict)lsk_record_number(record, "expect");
+    test->verdict = result.verdict;
+    test->digest = result.digest;
+    test->command = g_strdup(lsk_record_text(record, "command"));
+    lsk_record_texts(record, "notices", test->notices);
+    if (result.notice[0] != '\0') {
+        g_ptr_array_add(test->notices, g_strdup(result.notice));
+    }
+    if (test->verdict != test->expect) {
+        test->standing = test->verdict == LSK_VERDICT_INCONCLUSIVE ? LSK_STANDING_UNDECIDED
+                                                                   : LSK_STANDING_FAILED;
+    }
+}
+
+static bool collect(void *context, uint64_t index, json_object *record, const char *loss,
+                    GError **error G_GNUC_UNUSED) {
+    struct runner *runner = context;
+    struct lsk_test *test = test_at(runner, index);
+    if (record != NULL) {
+        read_test(test, record);
+    } else {
+        test->standing = LSK_STANDING_UNDECIDED;
+        test->message = g_strdup(loss);
+    }
+    runner->suite->standings[test->standing]++;
+    while (runner->show != NULL && runner->shown < runner->suite->tests->len &&
+           test_at(runner, runner->shown)->message != NULL) {
+        runner->show(test_at(runner, runner->shown++));
+    }
+    return true;
+}
+
+static void clear_test(gpointer data) {
+    struct lsk_test *test = data;
+    g_free(test->path);
+    g_free(test->message);
+    g_free(test->command);
+    g_ptr_array_unref(test->notices);
+}
+
+struct lsk_suite *lsk_suite_run(const GPtrArray *paths, const struct lsk_crew *crew,
+                                const char *program, void (*show)(const struct lsk_test *test),
+                                GError **error) {
+    g_autoptr(lsk_suite) suite = g_new0(struct lsk_suite, 1);
+    suite->tests = g_array_new(FALSE, FALSE, sizeof(struct lsk_test));
+    g_array_set_clear_func(suite->tests, clear_test);
+    for (guint index = 0; index < paths->len; index++) {
+        const guint before = suite->tests->len;
+        if (!gather(suite->tests, paths->pdata[index], error) ||
+            (suite->tests->len == before &&
+             !lsk_fail(error, "%s holds no scenario file (.yaml)", (char *)paths->pdata[index]))) {
+            return NULL;
+        }
+    }
+    g_autofree char *word = lsk_shell_word(program);
+    struct runner runner = {suite, word, show, 0, 0};
+    if (!lsk_work_run(&(struct lsk_work){*crew, 0, &runner, next, perform, collect}, error)) {
+        return NULL;
+    }
+    for (guint index = 0; index < suite->tests->len; index++) {
+        if (test_at(&runner, index)->message == NULL) {
+            collect(&runner, index, NULL, "it was interrupted", NULL);
+        }
+    }
+    return g_steal_pointer(&suite);
+}
+
+void lsk_suite_free(struct lsk_suite *suite) {
+    g_array_unref(suite->tests);
+    g_free(suite);
+}

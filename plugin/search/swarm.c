@@ -1,0 +1,207 @@
+#include "search/swarm.h"
+
+#include "base/random.h"
+
+enum {
+    MOST_HALVINGS = 6,
+    MOST_RATE_HALVINGS_OF_EPISODE = 2,
+    LONGEST_EPISODE_SECONDS = 6,
+};
+
+/* What each draw decides. They are made for each bound, apart from the first two. */
+enum choice {
+    CHOICE_CROWD,
+    CHOICE_SKEW,
+    CHOICE_ON,
+    CHOICE_RATE,
+    CHOICE_AMOUNT,
+    CHOICE_LENGTH,
+    CHOICE_BURST,
+    CHOICE_VICTIM,
+    CHOICE_SIGN,
+    CHOICE_WINDOW,
+    CHOICE_FROM,
+    CHOICE_UNTIL,
+};
+
+static const char *const DEFAULT_BOUNDS[LSK_FAULT_KIND_COUNT] = {
+    [LSK_FAULT_LATENCY] = "latency by=2ms",
+    [LSK_FAULT_JITTER] = "jitter by=1ms",
+    [LSK_FAULT_DROP] = "drop rate=2% burst=4",
+    [LSK_FAULT_BLANK] = "blank rate=2%",
+    [LSK_FAULT_CORRUPT] = "corrupt rate=2% by=2",
+    [LSK_FAULT_SLIP] = "slip rate=1% by=3",
+    [LSK_FAULT_LAG] = "lag rate=1% by=2",
+    [LSK_FAULT_UNPLUG] = "unplug rate=0.3% for=6s",
+    [LSK_FAULT_RESET] = "reset rate=0.1%",
+    [LSK_FAULT_POWER_OFF] = "power-off rate=0.1% for=2s",
+    [LSK_FAULT_HOG] = "hog rate=5% for=20ms",
+    [LSK_FAULT_IRQ_LATE] = "irq-late rate=10% by=1ms",
+    [LSK_FAULT_IRQ_LOST] = "irq-lost rate=1%",
+    [LSK_FAULT_DRIFT] = "drift by=200ppm",
+    [LSK_FAULT_RAM_NOISE] = "ram-noise",
+};
+
+static const char DEFAULT_MIX[] = "latency,jitter,drop,blank,corrupt,drift,ram-noise";
+
+static bool parse_kinds(const char *text, uint32_t *kinds, GError **error) {
+    g_auto(GStrv) names = g_strsplit_set(text, ", ", -1);
+    for (char **name = names; *name != NULL; name++) {
+        const bool all = g_ascii_strcasecmp(*name, "all") == 0;
+        enum lsk_fault_kind kind = LSK_FAULT_DROP;
+        if (all || g_ascii_strcasecmp(*name, "physical") == 0) {
+            for (kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+                *kinds |= (uint32_t)(all || LSK_FAULT_TRAITS[kind].physical) << kind;
+            }
+        } else if (**name != '\0') {
+            if (!lsk_fault_kind_parse(*name, &kind, error)) {
+                g_prefix_error(error, "give kinds, 'physical' or 'all' (presets go in --fault): ");
+                return false;
+            }
+            *kinds |= 1U << kind;
+        }
+    }
+    return true;
+}
+
+GArray *lsk_swarm_bounds(const struct lsk_scenario *scenario, GError **error) {
+    uint32_t kinds = 0;
+    const struct lsk_setting *setting = NULL;
+    for (guint at = 0; (setting = lsk_settings_next(scenario->settings, "survive", &at)) != NULL;) {
+        if (!parse_kinds(setting->value, &kinds, error)) {
+            lsk_setting_blame(setting, error);
+            return NULL;
+        }
+    }
+    if (kinds == 0 && scenario->rules->len == 0) {
+        parse_kinds(DEFAULT_MIX, &kinds, NULL);
+    }
+    for (guint index = 0; index < scenario->rules->len; index++) {
+        kinds &= ~(1U << g_array_index(scenario->rules, struct lsk_rule, index).kind);
+    }
+    const struct lsk_rule_context context = lsk_scenario_rule_context(scenario);
+    g_autoptr(GArray) bounds = g_array_copy(scenario->rules);
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        if ((kinds >> kind & 1) != 0 &&
+            !lsk_rules_parse(DEFAULT_BOUNDS[kind], &context, bounds, error)) {
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&bounds);
+}
+
+struct dice {
+    uint64_t seed;
+    uint32_t subject;
+};
+
+static uint64_t roll(struct dice dice, enum choice choice, uint64_t limit) {
+    return lsk_random_below(lsk_random(dice.seed, LSK_STREAM_SWARM, dice.subject, choice), limit);
+}
+
+/* A third of the time the most; otherwise every order of magnitude below it alike. */
+static uint64_t weaken(struct dice dice, enum choice choice, uint64_t most, uint32_t halvings) {
+    const uint64_t draw = lsk_random(dice.seed, LSK_STREAM_SWARM, dice.subject, choice);
+    if (draw % 3 == 0) {
+        return most;
+    }
+    const uint64_t top = most >> (draw / 3 % halvings);
+    return MAX(top - lsk_random_below(draw, top / 2 + 1), MIN(most, 1));
+}
+
+/* A seed has a quarter, a half or three quarters of the bounds on, and never none for that. */
+static bool is_on(const GArray *bounds, uint64_t seed, guint index) {
+    const struct dice whole = {seed, UINT32_MAX};
+    return roll((struct dice){seed, index}, CHOICE_ON, 4) <= roll(whole, CHOICE_CROWD, 3) ||
+           roll(whole, CHOICE_ON, bounds->len) == index;
+}
+
+static void pick_strength(struct lsk_rule *rule, struct dice dice) {
+    const struct lsk_fault_traits *traits = &LSK_FAULT_TRAITS[rule->kind];
+    const bool episode = traits->scope == LSK_SCOPE_EPISODE;
+    const uint64_t size = weaken(dice, CHOICE_AMOUNT, (uint64_t)ABS(rule->amount), MOST_HALVINGS);
+    const bool slow = rule->kind == LSK_FAULT_DRIFT && roll(dice, CHOICE_SIGN, 2) == 0;
+    rule->amount = slow ? -(int64_t)size : (int64_t)size;
+    rule->rate = (lsk_chance)weaken(dice, CHOICE_RATE, rule->rate,
+                                    episode ? MOST_RATE_HALVINGS_OF_EPISODE : MOST_HALVINGS);
+    rule->burst = 1 + (uint32_t)roll(dice, CHOICE_BURST, rule->burst);
+    if (episode && rule->length == LSK_NEVER) {
+        rule->length = (lsk_time)LONGEST_EPISODE_SECONDS * LSK_CLOCKS_PER_SECOND;
+    }
+    if (episode) {
+        rule->length = weaken(dice, CHOICE_LENGTH, rule->length, MOST_HALVINGS);
+    }
+}
+
+/* When all consoles restart there is no session left to judge, so one is singled out. */
+static void pick_victim(struct lsk_rule *rule, struct dice dice, uint32_t players) {
+    const bool restarts = rule->kind == LSK_FAULT_RESET || rule->kind == LSK_FAULT_POWER_OFF;
+    if (rule->to == 0 && ((restarts && rule->has_rate) || rule->kind == LSK_FAULT_DRIFT)) {
+        rule->to = lsk_player_bit((uint32_t)roll(dice, CHOICE_VICTIM, players));
+    }
+}
+
+/* Half of the rules begin late, or a fragile handshake would keep them from the game. */
+static void pick_window(struct lsk_rule *rule, struct dice dice, lsk_time stop) {
+    const enum lsk_fault_scope scope = LSK_FAULT_TRAITS[rule->kind].scope;
+    const bool recurs = rule->at == 0 && (scope == LSK_SCOPE_TRANSFER || rule->has_rate);
+    if (!recurs || rule->from >= stop) {
+        return;
+    }
+    rule->until = lsk_earlier(rule->until, stop);
+    const uint64_t window = roll(dice, CHOICE_WINDOW, 4);
+    if (window >= 2) {
+        rule->from += roll(dice, CHOICE_FROM, rule->until - rule->from);
+    }
+    if (window == 3) {
+        rule->until -= roll(dice, CHOICE_UNTIL, rule->until - rule->from);
+    }
+}
+
+/* Even over 0..15s, consoles must sometimes start within a frame of each other. */
+static void pick_boot_times(struct lsk_trial *trial, const struct lsk_scenario *scenario) {
+    const struct dice whole = {trial->scenario.seed, UINT32_MAX};
+    for (uint32_t player = 0; roll(whole, CHOICE_WINDOW, 2) == 0 && player < scenario->players;
+         player++) {
+        const lsk_time earliest = scenario->boot_skew.earliest[player];
+        const lsk_time frames =
+            (scenario->boot_skew.latest[player] - earliest) / LSK_CLOCKS_PER_FRAME;
+        const uint64_t halvings = roll(whole, CHOICE_SKEW, g_bit_storage(frames));
+        const lsk_time offset = trial->scenario.boot_skew.earliest[player] - earliest;
+        lsk_trial_set_boot_time(trial, player, earliest + (offset >> halvings));
+    }
+}
+
+struct lsk_trial *lsk_swarm_trial(const struct lsk_scenario *scenario, const GArray *bounds,
+                                  uint64_t seed) {
+    struct lsk_trial *trial = lsk_trial_new(scenario, seed);
+    const lsk_time calm = scenario->length / 4;
+    const lsk_time stop = scenario->length - calm;
+    lsk_time overhang = 0;
+    g_array_set_size(trial->scenario.rules, 0);
+    for (guint index = 0; index < bounds->len; index++) {
+        if (is_on(bounds, seed, index)) {
+            const struct dice dice = {seed, index};
+            struct lsk_rule rule = g_array_index(bounds, struct lsk_rule, index);
+            pick_strength(&rule, dice);
+            pick_victim(&rule, dice, scenario->players);
+            pick_window(&rule, dice, stop);
+            g_array_append_val(trial->scenario.rules, rule);
+            overhang = lsk_later(overhang, rule.length != LSK_NEVER ? rule.length : 0);
+        }
+    }
+    pick_boot_times(trial, scenario);
+    lsk_trial_demand_progress(trial, stop + overhang + calm / 2, scenario->length + overhang);
+    return trial;
+}
+
+uint64_t lsk_swarm_bounds_fired(const GArray *bounds, uint64_t seed, uint64_t rules_fired) {
+    uint64_t fired = 0;
+    for (guint index = 0; index < MIN(bounds->len, LSK_FOLLOWED_RULES); index++) {
+        if (is_on(bounds, seed, index)) {
+            fired |= (rules_fired & 1) << index;
+            rules_fired >>= 1;
+        }
+    }
+    return fired;
+}
