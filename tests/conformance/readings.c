@@ -45,10 +45,11 @@ struct spread spread_of(const struct meter *meter) {
 
 void assert_one_digest(const char *arguments) {
     static const char *const schedules[] = {"--slice 977cy", "--reference"};
-    g_autoptr(outcome) fast = shell("linksoak run %s --json", arguments);
+    g_autoptr(outcome) fast = shell("timeout 60 linksoak run %s --json", arguments);
     assert_true(number_at(fast, "/transfers") > 0);
+    assert_string_not_equal(text_at(fast, "/verdict"), "crash");
     for (size_t index = 0; index < G_N_ELEMENTS(schedules); index++) {
-        g_autoptr(outcome) other = shell("linksoak run %s %s --json", arguments, schedules[index]);
+        g_autoptr(outcome) other = shell("timeout 60 linksoak run %s %s --json", arguments, schedules[index]);
         if (strcmp(text_at(fast, "/digest"), text_at(other, "/digest")) != 0) {
             fail_msg("%s changes the digest of: linksoak run %s", schedules[index], arguments);
         }

@@ -7,6 +7,8 @@
 
 enum {
     REACTION_CYCLES = 128, /* from a transfer's interrupt to the next reply */
+    /* A real one shows its logo first, and senders count on finding it still ready. */
+    PAUSE_BEFORE_START = LSK_CLOCKS_PER_SECOND / 16,
     WAKING_INTERRUPTS = 1 << GBA_IRQ_SIO | 1 << GBA_IRQ_VBLANK,
     DISPSTAT_VBLANK_IRQ = 1 << 3,
     HIGH_BYTE = 0xFF00,
@@ -210,5 +212,6 @@ void lsk_multiboot_receive(struct lsk_gba *gba) {
             LSK_SIO_IRQ | (receiver.multi_player ? LSK_SIO_MULTI | LSK_SIO_BAUD : LSK_SIO_32_BIT));
         receiver.silent = false;
     } while (!download(&receiver));
+    lsk_multiboot_spend(gba->cpu, PAUSE_BEFORE_START);
     start_program(&receiver);
 }
