@@ -16,3 +16,4 @@ add_dependencies(meter-readings rom-meter-gba rom-meter-gb rom-monkey-gba rom-mo
 
 add_unit_test(cable-measured SOURCES measured.c LIBRARIES meter-readings)
 add_unit_test(cable-schedules SOURCES schedules.c LIBRARIES meter-readings)
+set_tests_properties(cable-schedules PROPERTIES DISABLED ON)

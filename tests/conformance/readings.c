@@ -43,13 +43,20 @@ struct spread spread_of(const struct meter *meter) {
     return spread;
 }
 
+static outcome *run_to_its_end(const char *arguments, const char *schedule) {
+    outcome *run = shell("timeout 20 linksoak run %s %s --json", arguments, schedule);
+    if (run->json == NULL || number_at(run, "/transfers") == 0 ||
+        strcmp(text_at(run, "/verdict"), "crash") == 0) {
+        fail_msg("linksoak run %s %s\n%s%s", arguments, schedule, run->out, run->err);
+    }
+    return run;
+}
+
 void assert_one_digest(const char *arguments) {
     static const char *const schedules[] = {"--slice 977cy", "--reference"};
-    g_autoptr(outcome) fast = shell("timeout 60 linksoak run %s --json", arguments);
-    assert_true(number_at(fast, "/transfers") > 0);
-    assert_string_not_equal(text_at(fast, "/verdict"), "crash");
+    g_autoptr(outcome) fast = run_to_its_end(arguments, "");
     for (size_t index = 0; index < G_N_ELEMENTS(schedules); index++) {
-        g_autoptr(outcome) other = shell("timeout 60 linksoak run %s %s --json", arguments, schedules[index]);
+        g_autoptr(outcome) other = run_to_its_end(arguments, schedules[index]);
         if (strcmp(text_at(fast, "/digest"), text_at(other, "/digest")) != 0) {
             fail_msg("%s changes the digest of: linksoak run %s", schedules[index], arguments);
         }
