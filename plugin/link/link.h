@@ -29,15 +29,16 @@ struct lsk_link_observer {
 };
 
 enum lsk_lane_state {
-    LSK_LANE_RUNNING,  /* it acts next at `time` */
-    LSK_LANE_IDLE,     /* it acts next at `time`, or when something reaches it */
-    LSK_LANE_SPINNING, /* idle, but it rereads its port: it must catch up before anyone writes */
+    LSK_LANE_RUNNING,     /* it acts next at `time` */
+    LSK_LANE_IDLE,        /* it acts next at `time`, or when something reaches it */
+    LSK_LANE_POLLING,     /* idle, but it rereads its port: it must catch up before anyone writes */
+    LSK_LANE_CATCHING_UP, /* it was polling, and may go on doing so up to `time` */
 };
 
 struct lsk_lane {
     enum lsk_lane_state state;
     lsk_time time;
-    lsk_time spinning_since;
+    lsk_time polling_since;
 };
 
 enum {
@@ -51,6 +52,7 @@ struct lsk_link {
     struct lsk_faults faults;
     struct lsk_lane lanes[LSK_MAX_PLAYERS];
     lsk_time barrier; /* no console acts at or after it */
+    uint64_t changes; /* accesses that may have changed a port */
 
     struct lsk_link_observer observers[LSK_MAX_LINK_OBSERVERS];
     uint32_t observer_count;
@@ -83,6 +85,9 @@ bool lsk_link_may_access(struct lsk_link *link, uint32_t player, lsk_time time, 
 /* True if all that reaches the console up to `*time` is known. A console that is not running may
  * find `*time` lowered, to when it has to look again. */
 bool lsk_link_may_reach(struct lsk_link *link, uint32_t player, lsk_time *time);
+
+/* For a console that polls: true once it is known up to what `*time` its port stays as it is. */
+bool lsk_link_may_poll(struct lsk_link *link, uint32_t player, lsk_time *time);
 
 /* Until it touches its port, nothing new reaches the console before this time. */
 lsk_time lsk_link_horizon(const struct lsk_link *link, uint32_t player);

@@ -23,6 +23,9 @@ static lsk_time next_signal(const struct lsk_link *link, uint32_t player) {
 /* It may be woken sooner, but only by a peer that is further behind. */
 static lsk_time acts_next(const struct lsk_link *link, uint32_t player) {
     const struct lsk_lane *lane = &link->lanes[player];
+    if (lane->state == LSK_LANE_CATCHING_UP) {
+        return lane->polling_since;
+    }
     return lane->state == LSK_LANE_RUNNING ? lane->time
                                            : lsk_earlier(lane->time, next_signal(link, player));
 }
@@ -53,16 +56,6 @@ bool lsk_link_furthest_behind(struct lsk_link *link, uint32_t *player) {
     return false;
 }
 
-/* Sends a spinning peer back to where it last ran, to skip up to `time` and no further. */
-static void stop_spinning(struct lsk_lane *lane, lsk_time time) {
-    if (lane->state == LSK_LANE_SPINNING) {
-        const lsk_time since = lane->spinning_since;
-        lane->spinning_since = lsk_earlier(lane->time, time);
-        lane->time = since;
-        lane->state = LSK_LANE_RUNNING;
-    }
-}
-
 bool lsk_link_may_access(struct lsk_link *link, uint32_t player, lsk_time time, bool changes_port) {
     link->lanes[player] = (struct lsk_lane){.state = LSK_LANE_RUNNING, .time = time};
     if (time >= link->barrier) {
@@ -72,8 +65,9 @@ bool lsk_link_may_access(struct lsk_link *link, uint32_t player, lsk_time time, 
         if (peer == player) {
             continue;
         }
-        if (changes_port) {
-            stop_spinning(&link->lanes[peer], time);
+        struct lsk_lane *lane = &link->lanes[peer];
+        if (changes_port && lane->state == LSK_LANE_POLLING) {
+            lane->state = LSK_LANE_CATCHING_UP;
         }
         const lsk_time next = acts_next(link, peer);
         if (next < time || (next == time && peer < player)) {
@@ -81,7 +75,16 @@ bool lsk_link_may_access(struct lsk_link *link, uint32_t player, lsk_time time, 
         }
     }
     lsk_cable_advance(&link->cable, time);
+    link->changes += changes_port;
     return true;
+}
+
+bool lsk_link_may_poll(struct lsk_link *link, uint32_t player, lsk_time *time) {
+    const struct lsk_lane *lane = &link->lanes[player];
+    const lsk_time own = lsk_earlier(lane->time, next_signal(link, player));
+    const lsk_time peers = peers_act_next(link, player);
+    *time = lsk_earlier(own, peers);
+    return own <= peers || lane->state == LSK_LANE_CATCHING_UP;
 }
 
 bool lsk_link_may_reach(struct lsk_link *link, uint32_t player, lsk_time *time) {

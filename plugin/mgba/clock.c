@@ -27,12 +27,8 @@ uint64_t lsk_console_tick_at(const struct lsk_console *console, lsk_time time) {
     return console->machine->clocks_per_tick == 1 ? clocks : (clocks + 1) / 2;
 }
 
-static uint64_t current_tick(const struct lsk_console *console) {
-    return console->ticks + (uint64_t)*console->timing->relativeCycles;
-}
-
 lsk_time lsk_console_now(const struct lsk_console *console) {
-    return lsk_console_time_of(console, current_tick(console));
+    return lsk_console_time_of(console, lsk_console_current_tick(console));
 }
 
 static void find_horizon(struct lsk_console *console, uint64_t tick) {
@@ -53,7 +49,7 @@ void lsk_console_begin_access(struct lsk_console *console, bool changes_port) {
 }
 
 void lsk_console_end_access(struct lsk_console *console) {
-    find_horizon(console, current_tick(console));
+    find_horizon(console, lsk_console_current_tick(console));
     int32_t *next_event = console->timing->nextEvent;
     *next_event = lsk_console_step_to(console, *next_event, console->horizon);
 }
@@ -65,8 +61,9 @@ static void queue_interrupts(struct lsk_console *console, lsk_time time) {
     while ((due = lsk_cable_take_interrupt(&console->link->cable, console->player, time)) !=
            LSK_NEVER) {
         if (!mTimingIsScheduled(console->timing, &console->interrupt_event)) {
-            mTimingSchedule(console->timing, &console->interrupt_event,
-                            (int32_t)(lsk_console_tick_at(console, due) - current_tick(console)));
+            mTimingSchedule(
+                console->timing, &console->interrupt_event,
+                (int32_t)(lsk_console_tick_at(console, due) - lsk_console_current_tick(console)));
         }
         LSK_TELL_OBSERVERS(console, interrupted, due)
     }

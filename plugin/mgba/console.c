@@ -11,6 +11,8 @@ struct lsk_console *lsk_console_attach(struct mCore *core, struct lsk_link *link
     console->link = link;
     console->player = player;
     console->options = *options;
+    console->short_cuts = !link->options.reference;
+    console->unheard = console->short_cuts && !options->sound;
     console->boot_at = lsk_later(options->boot_at, link->barrier);
     console->observers = g_array_new(FALSE, FALSE, sizeof(struct lsk_console_observer));
     console->watches = g_array_new(FALSE, FALSE, sizeof(struct lsk_watch));

@@ -9,7 +9,9 @@
 
 #include "base/fiber.h"
 #include "mgba/console.h"
-#include "mgba/libmgba.h"
+#include "mgba/leap.h"
+#include "mgba/specialise.h"
+#include "mgba/spin.h"
 
 enum {
     LSK_WORK_RAM_BLOCKS = 2,
@@ -32,8 +34,10 @@ struct lsk_machine {
     void (*detach)(struct lsk_console *console);
     /* After a reset or a state load: moves the core's serial registers to the port. */
     void (*powered_on)(struct lsk_console *console);
+    /* May be NULL. Does what a BIOS does before the program starts, in emulated time. */
+    void (*find_program)(struct lsk_console *console);
     /* Runs the CPU up to its next events, and them. */
-    void (*run)(struct mCore *core);
+    void (*run)(struct lsk_console *console);
     void (*each_frame)(struct lsk_console *console);
     void (*raise_interrupt)(struct lsk_console *console, uint32_t ticks_late);
     void (*watch_jumps)(struct lsk_console *console);
@@ -58,6 +62,9 @@ struct lsk_console {
     uint32_t player;
     struct lsk_console_options options;
     struct lsk_quirks quirks;
+    bool short_cuts; /* sprints, and the skipping of spin loops */
+    bool unheard;    /* no samples are made, and events that nobody sees are leapt over */
+    struct lsk_spin spin;
 
     struct lsk_fiber *fiber;
     bool resumed;  /* false while the core's owner, not the game, is at its memory */
@@ -94,6 +101,10 @@ struct lsk_console {
 
 /* clock.c */
 
+static inline uint64_t lsk_console_current_tick(const struct lsk_console *console) {
+    return console->ticks + (uint64_t)*console->timing->relativeCycles;
+}
+
 uint64_t lsk_console_tick_at(const struct lsk_console *console, lsk_time time);
 lsk_time lsk_console_time_of(const struct lsk_console *console, uint64_t tick);
 /* Waits until the link lets the console touch its port now, and brings the cable there. */
@@ -118,6 +129,7 @@ static inline int32_t lsk_console_tick(struct lsk_console *console, int32_t step
     *timing->nextEvent = INT32_MAX;
     timing->globalCycles += (uint64_t)step;
     console->ticks += (uint64_t)step;
+    console->spin.watching = false;
     return mTimingTick(timing, step);
 }
 

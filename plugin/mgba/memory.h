@@ -24,6 +24,8 @@ const struct lsk_region *lsk_memory_map(enum lsk_platform platform);
 /* The least kind of any byte in the range. */
 enum lsk_memory_kind lsk_memory_kind(enum lsk_platform platform, uint32_t offset, uint32_t size);
 
+/* What is not there reads as 0xFF. So do the registers that count scanlines and timers, which are
+ * only brought up to date when the game reads them. */
 void lsk_console_read(const struct lsk_console *console, struct lsk_address address, uint8_t *bytes,
                       uint32_t size);
 /* Writes RAM, and ignores anything else. Watches do not see it. */

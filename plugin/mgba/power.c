@@ -112,6 +112,7 @@ static void power_on(struct lsk_console *console) {
     console->horizon = 0;
     console->hog_end = 0;
     console->frame = 0;
+    console->spin = (struct lsk_spin){0};
     console->on = true;
     console->has_booted = true;
     console->interrupt_event = (struct mTimingEvent){.context = console,
@@ -133,8 +134,10 @@ void lsk_console_live(void *context) {
     struct lsk_console *console = context;
     wait_in_the_dark(console);
     power_on(console);
-    void (*const run)(struct mCore *) = console->machine->run;
+    if (console->machine->find_program != NULL) {
+        console->machine->find_program(console);
+    }
     for (;;) {
-        run(console->core);
+        console->machine->run(console);
     }
 }

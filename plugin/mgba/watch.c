@@ -42,6 +42,7 @@ void lsk_console_tell_jump(struct lsk_console *console, uint32_t address) {
         const struct lsk_watch *watch = &g_array_index(console->watches, struct lsk_watch, index);
         if (watch->called != NULL && watch->address.offset == address &&
             is_switched_in(console, watch)) {
+            console->spin.watching = false;
             watch->called(watch->context, console);
         }
     }

@@ -8,14 +8,17 @@ struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options) {
     rig->players = options->link.players;
     rig->link = lsk_link_new(&options->link);
     for (uint32_t player = 0; player < rig->players; player++) {
+        struct mCore *borrowed = options->borrowed[player];
+        rig->borrowed[player] = borrowed != NULL;
         const struct lsk_console_options console_options = {
             .boot_at = options->boot_at[player],
             .state = options->loadouts[player].state,
-            .sound = options->sound,
+            .already_running = borrowed != NULL,
+            .sound = options->sound || borrowed != NULL,
             .keys = options->keys,
             .keys_context = options->keys_context,
         };
-        rig->cores[player] = lsk_core_new(&options->loadouts[player]);
+        rig->cores[player] = borrowed != NULL ? borrowed : lsk_core_new(&options->loadouts[player]);
         rig->screens[player] = options->screens ? lsk_screen_new(rig->cores[player]) : NULL;
         rig->consoles[player] =
             lsk_console_attach(rig->cores[player], rig->link, player, &console_options);
@@ -26,7 +29,9 @@ struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options) {
 void lsk_rig_free(struct lsk_rig *rig) {
     for (uint32_t player = 0; player < rig->players; player++) {
         lsk_console_detach(rig->consoles[player]);
-        lsk_core_free(rig->cores[player]);
+        if (!rig->borrowed[player]) {
+            lsk_core_free(rig->cores[player]);
+        }
         lsk_screen_free(rig->screens[player]);
     }
     lsk_link_free(rig->link);

@@ -16,6 +16,8 @@ struct lsk_rig_options {
     struct lsk_link_options link;
     struct lsk_loadout loadouts[LSK_MAX_PLAYERS];
     lsk_time boot_at[LSK_MAX_PLAYERS];
+    /* A core that its owner lends, in place of the loadout. It joins as it stands, and is heard. */
+    struct mCore *borrowed[LSK_MAX_PLAYERS];
     bool screens;
     bool sound;
     /* As in struct lsk_console_options. */
@@ -27,6 +29,7 @@ struct lsk_rig {
     uint32_t players;
     struct lsk_link *link;
     struct mCore *cores[LSK_MAX_PLAYERS];
+    bool borrowed[LSK_MAX_PLAYERS];
     struct lsk_console *consoles[LSK_MAX_PLAYERS];
     struct lsk_screen *screens[LSK_MAX_PLAYERS]; /* NULL unless asked for */
 };

@@ -11,7 +11,7 @@
 #include <glib.h>
 #include <json.h>
 
-#define UNUSED_STATE void **state G_GNUC_UNUSED
+#define UNUSED_STATE void **state G_GNUC_UNUSED /* NOLINT(bugprone-macro-parentheses) */
 
 #define assert_contains(text, part)                                                                \
     do {                                                                                           \

@@ -24,13 +24,39 @@ struct lsk_gb_divider lsk_gb_divider(const struct lsk_gb *gb) {
     };
 }
 
+/* The CPU's accesses come a T-state after the events of the cycle before. */
+static void land_leaps(struct lsk_gb *gb, uint16_t address) {
+    const uint32_t now = (uint32_t)(mTimingCurrentTime(gb->console.timing) - gb->cpu->tMultiplier);
+    const uint32_t reg = address - (uint32_t)GB_BASE_IO;
+    if ((address >= GB_BASE_VRAM && address < GB_BASE_EXTERNAL_RAM) ||
+        (address >= GB_BASE_OAM && address < GB_BASE_IO) ||
+        (reg >= GB_REG_LCDC && reg <= GB_REG_OCPD)) {
+        lsk_gb_land_video(gb, now);
+    } else if ((reg >= GB_REG_DIV && reg <= GB_REG_TAC) || reg == GB_REG_NR52) {
+        lsk_gb_land_divider(gb, now);
+    }
+}
+
+/* Cartridge clocks and sensors, wave RAM and the sound's outputs change with no event. */
+static bool moves_on_its_own(uint16_t address) {
+    const uint32_t reg = address - (uint32_t)GB_BASE_IO;
+    return (address >= GB_BASE_EXTERNAL_RAM && address < GB_BASE_WORKING_RAM_BANK0) ||
+           (reg >= GB_REG_WAVE_0 && reg <= GB_REG_WAVE_F) || reg == GB_REG_PCM12 ||
+           reg == GB_REG_PCM34;
+}
+
 static uint8_t load8(struct SM83Core *cpu, uint16_t address) {
     struct lsk_gb *gb = lsk_gb_of(cpu);
     if (!is_serial(gb, address)) {
+        if (gb->console.unheard) {
+            land_leaps(gb, address);
+        }
+        gb->console.spin.watching &= !moves_on_its_own(address);
         return gb->memory.load8(cpu, address);
     }
     struct lsk_console *console = &gb->console;
     lsk_console_begin_access(console, false);
+    lsk_spin_note_port_read(console, address);
     const uint8_t value = lsk_gb_port_read(&console->link->cable, console->player, address);
     gb->board->memory.io[address - GB_BASE_IO] = value;
     LSK_TELL_OBSERVERS(console, accessed, address, value, false)
@@ -53,6 +79,11 @@ static void store_port(struct lsk_gb *gb, uint16_t address, uint8_t value) {
 
 static void store8(struct SM83Core *cpu, uint16_t address, int8_t value) {
     struct lsk_gb *gb = lsk_gb_of(cpu);
+    gb->console.spin.watching = false;
+    if (gb->console.unheard) {
+        land_leaps(gb,
+                   address == LSK_REG_SC && (value & LSK_SIO_INTERNAL_CLOCK) != 0 ? DIV : address);
+    }
     if (is_serial(gb, address)) {
         store_port(gb, address, (uint8_t)value);
         return;

@@ -20,6 +20,11 @@ void lsk_gb_halt(struct SM83Core *cpu) {
     cpu->cycles += cpu->tMultiplier; /* mGBA's instruction takes this back */
 }
 
+static inline int32_t tick(struct lsk_gb *gb, int32_t step) {
+    const int32_t next = lsk_console_tick(&gb->console, step);
+    return gb->console.unheard ? lsk_gb_leap(gb) : next;
+}
+
 static bool is_blocked(const struct lsk_gb *gb) {
     return gb->board->cpuBlocked || lsk_console_is_hogged(&gb->console);
 }
@@ -43,7 +48,7 @@ static int32_t sleep_until_woken(struct lsk_gb *gb, int32_t next) {
         step = lsk_console_permit(console, step, LSK_LANE_IDLE);
         const uint64_t phases = (console->ticks + (uint64_t)step - start) >> phase_shift;
         cpu->executionState = (SM83_CORE_FETCH + phases) % PHASES;
-        next = lsk_console_tick(console, step);
+        next = tick(gb, step);
     }
 }
 
@@ -51,14 +56,13 @@ void lsk_gb_process_events(struct SM83Core *cpu) {
     struct lsk_gb *gb = lsk_gb_of(cpu);
     struct lsk_console *console = &gb->console;
     do {
-        int32_t next =
-            lsk_console_tick(console, lsk_console_permit(console, cpu->cycles, LSK_LANE_RUNNING));
+        int32_t next = tick(gb, lsk_console_permit(console, cpu->cycles, LSK_LANE_RUNNING));
         if (cpu->halted) {
             next = sleep_until_woken(gb, next);
         }
         while (is_blocked(gb)) {
             const int32_t step = lsk_console_sleep_step(console, next);
-            next = lsk_console_tick(console, lsk_console_permit(console, step, LSK_LANE_IDLE));
+            next = tick(gb, lsk_console_permit(console, step, LSK_LANE_IDLE));
         }
         cpu->nextEvent = lsk_console_step_to(console, next, console->horizon);
     } while (cpu->nextEvent <= 0);

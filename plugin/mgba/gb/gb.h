@@ -18,6 +18,18 @@ struct lsk_gb {
     /* Where an interrupt came in at a watched address, so that its return is no second call. */
     uint16_t interrupted_pc;
     uint16_t interrupted_sp;
+    bool watches_jumps;
+    bool has_renderer;
+    bool has_plain_cartridge; /* its mapper does not look at reads, or at work RAM */
+
+    struct lsk_leap video_leap;
+    uint32_t first_line;                   /* where that leap began */
+    lsk_event_callback video_callbacks[4]; /* mGBA's, by the mode that they end */
+    struct lsk_leap divider_leap;
+    uint32_t divider_lands;
+    uint32_t first_step; /* the divider and TIMA where that leap began */
+    uint8_t first_count;
+    uint64_t acknowledged_until; /* in ticks: a serial interrupt raised before then is lost */
 };
 
 static inline struct lsk_gb *lsk_gb_of(const struct SM83Core *cpu) {
@@ -27,6 +39,18 @@ static inline struct lsk_gb *lsk_gb_of(const struct SM83Core *cpu) {
 /* bus.c */
 void lsk_gb_hook_bus(struct lsk_gb *gb);
 struct lsk_gb_divider lsk_gb_divider(const struct lsk_gb *gb);
+
+/* cpu.c */
+void lsk_gb_run(struct lsk_console *console);
+
+/* sprint.c. True if it stopped after a jump backward, for a look at the loop. */
+bool lsk_gb_sprint(struct lsk_gb *gb);
+
+/* leaps.c. After events have run, starts what leaps it can. Returns the ticks to the next event. */
+int32_t lsk_gb_leap(struct lsk_gb *gb);
+/* `now` is the time, as mGBA counts it, up to which events have run. */
+void lsk_gb_land_video(struct lsk_gb *gb, uint32_t now);
+void lsk_gb_land_divider(struct lsk_gb *gb, uint32_t now);
 
 /* events.c */
 void lsk_gb_halt(struct SM83Core *cpu);

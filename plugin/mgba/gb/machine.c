@@ -3,6 +3,10 @@
 enum {
     RST_38_OPCODE = 0xFF,
     RST_38_VECTOR = 0x38,
+    NOISE_CHANNEL = 1 << 3,
+    /* mGBA clears a request as it picks the vector; the hardware goes on clearing it this long. */
+    DMG_ACKNOWLEDGE_CYCLES = 10,
+    COLOR_ACKNOWLEDGE_CYCLES = 14,
 };
 
 static struct lsk_gb *self(const struct lsk_console *console) {
@@ -11,6 +15,32 @@ static struct lsk_gb *self(const struct lsk_console *console) {
 
 static void hit_illegal(struct SM83Core *cpu) {
     lsk_console_report_crash(&lsk_gb_of(cpu)->console, LSK_CRASH_ILLEGAL_INSTRUCTION, cpu->pc - 1U);
+}
+
+static uint16_t enter_interrupt(struct SM83Core *cpu);
+
+static void land_leaps(struct lsk_gb *gb) {
+    lsk_gb_land_video(gb, (uint32_t)mTimingCurrentTime(gb->console.timing));
+    lsk_gb_land_divider(gb, (uint32_t)mTimingCurrentTime(gb->console.timing));
+}
+
+/* It may switch speed, which changes the divider's pace. */
+static void stop(struct SM83Core *cpu) {
+    struct lsk_gb *gb = lsk_gb_of(cpu);
+    land_leaps(gb);
+    gb->handlers.stop(cpu);
+}
+
+/* mGBA makes samples from `lastSample` up to now. Only a Color can read the noise channel. */
+static void keep_quiet(struct lsk_gb *gb) {
+    struct GBAudio *audio = &gb->board->audio;
+    const uint32_t now = (uint32_t)mTimingCurrentTime(gb->console.timing);
+    audio->lastSample = (int32_t)(now + 4 * LSK_CLOCKS_PER_FRAME);
+    if (gb->board->model >= GB_MODEL_CGB) {
+        GBAudioRun(audio, (int32_t)now, NOISE_CHANNEL);
+    } else {
+        audio->ch4.lastEvent = now;
+    }
 }
 
 static void attach(struct lsk_console *console) {
@@ -22,7 +52,9 @@ static void attach(struct lsk_console *console) {
     gb->cpu->components[LSK_COMPONENT_SLOT] = &console->component;
     gb->cpu->irqh.processEvents = lsk_gb_process_events;
     gb->cpu->irqh.halt = lsk_gb_halt;
+    gb->cpu->irqh.stop = stop;
     gb->cpu->irqh.hitIllegal = hit_illegal;
+    gb->cpu->irqh.irqVector = enter_interrupt;
     lsk_gb_hook_bus(gb);
 
     /* A Color that runs a monochrome game has no fast clock. */
@@ -34,6 +66,12 @@ static void attach(struct lsk_console *console) {
 
 static void detach(struct lsk_console *console) {
     struct lsk_gb *gb = self(console);
+    if (console->unheard && console->has_booted) {
+        land_leaps(gb);
+        gb->board->audio.lastSample = mTimingCurrentTime(console->timing);
+        lsk_move_event(console->timing, &gb->board->audio.sampleEvent,
+                       (uint32_t)gb->board->audio.lastSample);
+    }
     gb->cpu->memory.load8 = gb->memory.load8;
     gb->cpu->memory.store8 = gb->memory.store8;
     gb->cpu->memory.setActiveRegion = gb->memory.setActiveRegion;
@@ -44,6 +82,20 @@ static void detach(struct lsk_console *console) {
 static void powered_on(struct lsk_console *console) {
     struct lsk_gb *gb = self(console);
     const uint8_t *io = gb->board->memory.io;
+    gb->acknowledged_until = 0;
+    const struct GBMemory *memory = &gb->board->memory;
+    struct GBVideoRenderer none;
+    GBVideoDummyRendererCreate(&none);
+    gb->has_renderer = gb->board->video.renderer->drawRange != none.drawRange;
+    gb->has_plain_cartridge = !memory->mbcReadBank0 && !memory->mbcReadBank1 &&
+                              !memory->mbcReadHigh && !memory->mbcWriteHigh &&
+                              memory->mbcType != GB_MBC6 && memory->mbcType != GB_UNL_NT_NEW &&
+                              memory->romSize >= 2 * GB_SIZE_CART_BANK0;
+    gb->video_leap = gb->divider_leap = (struct lsk_leap){0};
+    if (console->unheard) {
+        mTimingDeschedule(console->timing, &gb->board->audio.sampleEvent);
+        keep_quiet(gb);
+    }
     mTimingDeschedule(console->timing, &gb->board->sio.event);
     for (uint32_t address = LSK_REG_SB; address <= LSK_REG_SC; address++) {
         lsk_gb_port_write(&console->link->cable, console->player, address, io[address - GB_BASE_IO],
@@ -51,15 +103,14 @@ static void powered_on(struct lsk_console *console) {
     }
 }
 
-static void run(struct mCore *core) {
-    SM83Run(core->cpu);
-}
-
 /* Empty memory reads as RST 38, so a lost CPU ends up there; if the vector is empty too, it stays.
  */
 static void each_frame(struct lsk_console *console) {
-    const struct lsk_gb *gb = self(console);
+    struct lsk_gb *gb = self(console);
     const uint16_t pc = gb->cpu->pc;
+    if (console->unheard) {
+        keep_quiet(gb);
+    }
     if ((pc >= GB_BASE_UNUSABLE && pc < GB_BASE_HRAM) ||
         ((pc == RST_38_VECTOR || pc == RST_38_VECTOR + 1) &&
          gb->board->memory.romBase[RST_38_VECTOR] == RST_38_OPCODE)) {
@@ -67,8 +118,11 @@ static void each_frame(struct lsk_console *console) {
     }
 }
 
-static void raise_interrupt(struct lsk_console *console, uint32_t ticks_late G_GNUC_UNUSED) {
+static void raise_interrupt(struct lsk_console *console, uint32_t ticks_late) {
     struct GB *board = self(console)->board;
+    if (console->ticks - ticks_late < self(console)->acknowledged_until) {
+        return;
+    }
     board->memory.io[GB_REG_IF] |= 1 << GB_IRQ_SIO;
     GBUpdateIRQs(board);
 }
@@ -89,11 +143,18 @@ static uint16_t enter_interrupt(struct SM83Core *cpu) {
         gb->interrupted_pc = cpu->pc;
         gb->interrupted_sp = (uint16_t)(cpu->sp + sizeof cpu->pc);
     }
-    return gb->handlers.irqVector(cpu);
+    const uint16_t vector = gb->handlers.irqVector(cpu);
+    if (vector == GB_VECTOR_SIO) {
+        const int32_t cycles =
+            gb->board->model >= GB_MODEL_CGB ? COLOR_ACKNOWLEDGE_CYCLES : DMG_ACKNOWLEDGE_CYCLES;
+        gb->acknowledged_until =
+            gb->console.ticks + (uint64_t)(cpu->cycles + cycles * cpu->tMultiplier);
+    }
+    return vector;
 }
 
 static void watch_jumps(struct lsk_console *console) {
-    self(console)->cpu->irqh.irqVector = enter_interrupt;
+    self(console)->watches_jumps = true;
     self(console)->cpu->memory.setActiveRegion = jump;
 }
 
@@ -151,7 +212,11 @@ static uint8_t *locate(const struct lsk_console *console, struct lsk_address add
         return board->video.oam.raw + (offset - GB_BASE_OAM);
     }
     if (offset < GB_BASE_HRAM) {
-        return memory->io + (offset - GB_BASE_IO);
+        const uint32_t reg = offset - GB_BASE_IO;
+        const bool counts_time =
+            reg == GB_REG_DIV || reg == GB_REG_TIMA || reg == GB_REG_STAT || reg == GB_REG_LY;
+        *size = 1;
+        return counts_time ? NULL : memory->io + reg;
     }
     return offset < GB_BASE_IE ? memory->hram + (offset - GB_BASE_HRAM) : &memory->ie;
 }
@@ -182,7 +247,7 @@ const struct lsk_machine LSK_GB_MACHINE = {
     .attach = attach,
     .detach = detach,
     .powered_on = powered_on,
-    .run = run,
+    .run = lsk_gb_run,
     .each_frame = each_frame,
     .raise_interrupt = raise_interrupt,
     .watch_jumps = watch_jumps,

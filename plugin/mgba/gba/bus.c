@@ -35,6 +35,7 @@ static void load_port(struct lsk_gba *gba, uint32_t address, uint32_t size) {
     for (uint32_t offset = (address - BASE_IO) & ~1U; offset < address - BASE_IO + size;
          offset += 2) {
         if (lsk_gba_port_has(offset)) {
+            lsk_spin_note_port_read(console, offset);
             const uint16_t value = lsk_gba_port_read(cable, console->player, offset);
             gba->board->memory.io[offset / 2] = value;
             LSK_TELL_OBSERVERS(console, accessed, offset, value, false)
@@ -78,15 +79,50 @@ static void forget_stale_dma(struct lsk_gba *gba) {
     }
 }
 
+static bool overlaps(uint32_t address, uint32_t size, uint32_t first, uint32_t last) {
+    return address <= (BASE_IO | last) + 1 && address + size > (BASE_IO | first);
+}
+
+static void land_timers(struct lsk_gba *gba) {
+    lsk_gba_land_timer(gba, 0);
+    lsk_gba_land_timer(gba, 1);
+}
+
+static void before_hardware_load(struct lsk_gba *gba, uint32_t address, uint32_t size) {
+    if (overlaps(address, size, REG_DISPSTAT, REG_VCOUNT)) {
+        lsk_gba_land_video(gba);
+    }
+    if (overlaps(address, size, REG_TM0CNT_LO, REG_TM1CNT_HI)) {
+        land_timers(gba);
+    }
+    /* Timers, wave RAM, save chips and the cartridge's upper reaches move on their own. */
+    if (overlaps(address, size, REG_TM0CNT_LO, REG_TM3CNT_HI) ||
+        overlaps(address, size, REG_WAVE_RAM0_LO, REG_WAVE_RAM3_HI) || address >= BASE_CART2_EX) {
+        gba->console.spin.watching = false;
+    }
+    if (touches_port(gba, address, size)) {
+        load_port(gba, address, size);
+    } else if (gba->board->performingDMA == 0) {
+        forget_stale_dma(gba);
+    }
+}
+
+static void before_io_store(struct lsk_gba *gba, uint32_t address, uint32_t size) {
+    const bool sets_up_dma = overlaps(address, size, REG_DMA0SAD_LO, REG_DMA3CNT_HI);
+    if (sets_up_dma || overlaps(address, size, REG_DISPCNT, REG_VCOUNT)) {
+        lsk_gba_land_video(gba);
+    }
+    if (overlaps(address, size, REG_SOUNDCNT_HI, REG_TM3CNT_HI)) {
+        land_timers(gba);
+    }
+}
+
 static inline struct lsk_gba *before_load(struct ARMCore *cpu, uint32_t address, uint32_t size) {
     struct lsk_gba *gba = lsk_gba_of(cpu);
     const uint32_t region = address >> BASE_OFFSET;
-    if (region != REGION_WORKING_IRAM && region != REGION_WORKING_RAM && region != REGION_CART0) {
-        if (touches_port(gba, address, size)) {
-            load_port(gba, address, size);
-        } else if (gba->console.resumed && gba->board->performingDMA == 0) {
-            forget_stale_dma(gba);
-        }
+    if (region != REGION_WORKING_IRAM && region != REGION_WORKING_RAM && region != REGION_CART0 &&
+        gba->console.resumed) {
+        before_hardware_load(gba, address, size);
     }
     return gba;
 }
@@ -145,6 +181,7 @@ static bool store_io(struct lsk_gba *gba, uint32_t address, uint32_t value, uint
         tell_printed(gba, value);
     }
     if (!touches_port(gba, address, size)) {
+        before_io_store(gba, address, size);
         return false;
     }
     store_port(gba, address, value, size);
@@ -200,6 +237,9 @@ static uint32_t store_multiple(struct ARMCore *cpu, uint32_t address, int regist
         return gba->memory.storeMultiple(cpu, address + UNUSED_IO_OFFSET, registers, direction,
                                          cycles) -
                UNUSED_IO_OFFSET;
+    }
+    if (is_io(start)) {
+        before_io_store(gba, start, size);
     }
     const uint32_t end = gba->memory.storeMultiple(cpu, address, registers, direction, cycles);
     for (uint32_t offset = 0; offset < size; offset += 4) {

@@ -15,7 +15,20 @@ struct lsk_gba {
     /* mGBA's own handlers. */
     struct ARMMemory memory;
     struct ARMInterruptHandler handlers;
+    lsk_event_callback enter_interrupt;
+
+    int32_t entry_cycles;
+    bool has_no_program;   /* it waits for multiboot at each power-on */
     uint64_t events_ended; /* the tick at which the CPU last went on */
+    bool watches_jumps;
+    bool has_renderer;
+
+    struct lsk_leap video_leap;
+    uint32_t first_line; /* where that leap began */
+    bool first_line_matches;
+    lsk_event_callback video_callbacks[2]; /* mGBA's, by whether the line is in its blank */
+    struct lsk_leap timer_leaps[2];
+    lsk_event_callback timer_callbacks[2];
 };
 
 static inline struct lsk_gba *lsk_gba_of(const struct ARMCore *cpu) {
@@ -25,7 +38,23 @@ static inline struct lsk_gba *lsk_gba_of(const struct ARMCore *cpu) {
 /* bus.c */
 void lsk_gba_hook_bus(struct lsk_gba *gba);
 
+/* cpu.c */
+void lsk_gba_run(struct lsk_console *console);
+void lsk_gba_run_to_events(struct lsk_gba *gba);
+
+/* leaps.c. After events have run, starts what leaps it can. Returns the ticks to the next event. */
+int32_t lsk_gba_leap(struct lsk_gba *gba);
+void lsk_gba_land_video(struct lsk_gba *gba);
+void lsk_gba_land_timer(struct lsk_gba *gba, uint32_t index);
+/* Whether video memory is as quick during a line as between lines. */
+static inline bool lsk_gba_video_is_plain(const struct lsk_gba *gba) {
+    const uint16_t control = gba->board->memory.io[REG_DISPCNT / 2];
+    return GBARegisterDISPCNTGetMode(control) != 2 || !GBARegisterDISPCNTIsBg2Enable(control) ||
+           !GBARegisterDISPCNTIsBg3Enable(control);
+}
+
 /* events.c */
+void lsk_gba_enter_interrupt(struct mTiming *timing, void *board, uint32_t late);
 void lsk_gba_process_events(struct ARMCore *cpu);
 
 #endif

@@ -1,4 +1,4 @@
-#include "mgba/gba/gba.h"
+#include "mgba/gba/multiboot.h"
 
 enum {
     /* What the BIOS's dispatcher keeps on the supervisor stack, with the return address on top. */
@@ -29,39 +29,90 @@ static void attach(struct lsk_console *console) {
     gba->handlers = gba->cpu->irqh;
     gba->cpu->components[LSK_COMPONENT_SLOT] = &console->component;
     gba->cpu->irqh.processEvents = lsk_gba_process_events;
+    gba->enter_interrupt = gba->board->irqEvent.callback;
+    gba->board->irqEvent.callback = lsk_gba_enter_interrupt;
     gba->cpu->irqh.hitIllegal = hit_illegal;
     gba->cpu->irqh.hitStub = hit_illegal;
     lsk_gba_hook_bus(gba);
+    lsk_multiboot_hook(gba);
+    gba->has_no_program = lsk_multiboot_is_needed(gba->board);
 }
 
 static void detach(struct lsk_console *console) {
     struct lsk_gba *gba = self(console);
     struct ARMMemory *memory = &gba->cpu->memory;
+    if (console->unheard && console->has_booted) {
+        lsk_gba_land_video(gba);
+        lsk_gba_land_timer(gba, 0);
+        lsk_gba_land_timer(gba, 1);
+        gba->board->audio.lastSample = mTimingCurrentTime(console->timing);
+        lsk_move_event(console->timing, &gba->board->audio.sampleEvent,
+                       (uint32_t)gba->board->audio.lastSample);
+    }
     /* The struct starts with its loads and stores; the rest follows the program counter. */
     memcpy(memory, &gba->memory, offsetof(struct ARMMemory, activeRegion));
     memory->setActiveRegion = gba->memory.setActiveRegion;
     gba->cpu->irqh = gba->handlers;
+    gba->board->irqEvent.callback = gba->enter_interrupt;
     gba->cpu->components[LSK_COMPONENT_SLOT] = NULL;
 }
 
-static void powered_on(struct lsk_console *console) {
-    struct GBA *board = self(console)->board;
-    struct lsk_cable *cable = &console->link->cable;
-    /* Removing idle loops halts the CPU, which changes a game's timing. */
-    board->idleOptimization = IDLE_LOOP_IGNORE;
-    lsk_gba_port_write(cable, console->player, LSK_REG_SIOCNT, board->sio.siocnt,
-                       (uint16_t)~LSK_SIO_START);
-    lsk_gba_port_write(cable, console->player, LSK_REG_RCNT, board->sio.rcnt, 0xFFFF);
+/* mGBA makes samples from `lastSample` up to now, and places a FIFO's by how far off the next
+ * sample event is. With the one ahead and the other behind, it makes none. */
+static void keep_quiet(struct lsk_console *console) {
+    struct GBAAudio *audio = &self(console)->board->audio;
+    const uint32_t now = (uint32_t)mTimingCurrentTime(console->timing);
+    audio->sampleEvent.when = now - LSK_CLOCKS_PER_FRAME;
+    audio->lastSample = (int32_t)(now + 4 * LSK_CLOCKS_PER_FRAME);
+    audio->psg.ch4.lastEvent = now;
 }
 
-static void run(struct mCore *core) {
-    ARMRunLoop(core->cpu);
+/* A transfer that mGBA's own driver had under way is lost; a slave that waits stays armed. */
+static void take_over_port(struct lsk_console *console) {
+    const struct GBA *board = self(console)->board;
+    struct lsk_cable *cable = &console->link->cable;
+    const uint16_t control = board->sio.siocnt;
+    lsk_gba_port_write(cable, console->player, LSK_REG_SIOCNT, control, (uint16_t)~LSK_SIO_START);
+    static const uint32_t data[] = {LSK_REG_SIOMULTI0, LSK_REG_SIOMULTI1, LSK_REG_SIOMLT_SEND};
+    for (size_t index = 0; index < G_N_ELEMENTS(data); index++) {
+        lsk_gba_port_write(cable, console->player, data[index], board->memory.io[data[index] / 2],
+                           0xFFFF);
+    }
+    lsk_gba_port_write(cable, console->player, LSK_REG_RCNT, board->sio.rcnt, 0xFFFF);
+    if ((control & (LSK_SIO_MULTI | LSK_SIO_START | LSK_SIO_INTERNAL_CLOCK)) == LSK_SIO_START) {
+        lsk_gba_port_write(cable, console->player, LSK_REG_SIOCNT, control, 0xFFFF);
+    }
+}
+
+static void powered_on(struct lsk_console *console) {
+    struct lsk_gba *gba = self(console);
+    struct GBA *board = gba->board;
+    struct GBAVideoRenderer none;
+    GBAVideoDummyRendererCreate(&none);
+    gba->has_renderer = board->video.renderer->drawScanline != none.drawScanline;
+    gba->video_leap = gba->timer_leaps[0] = gba->timer_leaps[1] = (struct lsk_leap){0};
+    if (console->unheard) {
+        mTimingDeschedule(console->timing, &board->audio.sampleEvent);
+        keep_quiet(console);
+    }
+    /* Removing idle loops halts the CPU, which changes a game's timing. */
+    board->idleOptimization = IDLE_LOOP_IGNORE;
+    take_over_port(console);
+}
+
+static void find_program(struct lsk_console *console) {
+    if (self(console)->has_no_program) {
+        lsk_multiboot_receive(self(console));
+    }
 }
 
 /* mGBA fills the space past a ROM's end with zeros, which run as instructions that do nothing. */
 static void each_frame(struct lsk_console *console) {
     const struct GBA *board = self(console)->board;
     const uint32_t address = instruction_address(board->cpu);
+    if (console->unheard) {
+        keep_quiet(console);
+    }
     if (board->memory.activeRegion >= REGION_CART0 && board->pristineRomSize != 0 &&
         address >= BASE_CART0 && (address & (SIZE_CART0 - 1)) >= board->pristineRomSize &&
         board->cpu->prefetch[0] == 0) {
@@ -85,6 +136,7 @@ static void jump(struct ARMCore *cpu, uint32_t address) {
 }
 
 static void watch_jumps(struct lsk_console *console) {
+    self(console)->watches_jumps = true;
     self(console)->cpu->memory.setActiveRegion = jump;
 }
 
@@ -94,6 +146,11 @@ static uint8_t *within(void *block, size_t block_size, uint32_t offset, uint32_t
     }
     *size = MIN(*size, (uint32_t)block_size - offset);
     return (uint8_t *)block + offset;
+}
+
+static bool counts_time(uint32_t offset) {
+    return (offset >= REG_DISPSTAT && offset < REG_BG0CNT) ||
+           (offset >= REG_TM0CNT_LO && offset < REG_TM3CNT_HI && offset % 4 < 2);
 }
 
 static uint8_t *locate(const struct lsk_console *console, struct lsk_address address,
@@ -107,7 +164,8 @@ static uint8_t *locate(const struct lsk_console *console, struct lsk_address add
     case REGION_WORKING_IRAM:
         return (uint8_t *)board->memory.iwram + offset;
     case REGION_IO:
-        return within(board->memory.io, sizeof board->memory.io, offset, size);
+        *size = 1;
+        return counts_time(offset) ? NULL : (uint8_t *)board->memory.io + offset;
     case REGION_PALETTE_RAM:
         return (uint8_t *)board->video.palette + offset;
     case REGION_VRAM:
@@ -156,7 +214,8 @@ const struct lsk_machine LSK_GBA_MACHINE = {
     .attach = attach,
     .detach = detach,
     .powered_on = powered_on,
-    .run = run,
+    .run = lsk_gba_run,
+    .find_program = find_program,
     .each_frame = each_frame,
     .raise_interrupt = raise_interrupt,
     .watch_jumps = watch_jumps,

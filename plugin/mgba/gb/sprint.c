@@ -1,0 +1,535 @@
+/* Whole instructions from ROM on plain memory, run with the CPU's state in host registers.
+ *
+ * mGBA makes several calls for each machine cycle. A sprint gives the same registers, memory and
+ * time with none. It stops short of the next event, and leaves to mGBA, untouched, any instruction
+ * that reaches hardware or the interrupt state. */
+#include "mgba/gb/gb.h"
+
+enum {
+    B,
+    C,
+    D,
+    E,
+    H,
+    L,
+    AT_HL,
+    A,
+};
+
+enum {
+    BC,
+    DE,
+    HL,
+    SP,
+};
+
+enum {
+    LONGEST_INSTRUCTION_CYCLES = 6,
+    BANK = GB_SIZE_CART_BANK0,
+};
+
+enum step {
+    STEP_DONE,
+    STEP_LOOPED, /* done, and it was a jump backward */
+    STEP_DEFER,
+};
+
+struct sprint {
+    struct lsk_gb *gb;
+    struct GBMemory *memory;
+    const uint8_t *code; /* the instruction's bytes */
+    uint8_t r[8];
+    uint16_t sp;
+    uint16_t pc;
+    uint8_t nonzero;
+    uint8_t subtracted;
+    uint8_t half_carry;
+    uint8_t carry;
+    uint8_t changed;     /* not zero if a store changed memory */
+    int32_t cycles_left; /* machine cycles */
+};
+
+static LSK_INLINE uint16_t pair(const struct sprint *s, uint32_t index) {
+    return index == SP ? s->sp : (uint16_t)(s->r[2 * index] << 8 | s->r[2 * index + 1]);
+}
+
+static LSK_INLINE void set_pair(struct sprint *s, uint32_t index, uint32_t value) {
+    if (index == SP) {
+        s->sp = (uint16_t)value;
+    } else {
+        s->r[2 * index] = (uint8_t)(value >> 8);
+        s->r[2 * index + 1] = (uint8_t)value;
+    }
+}
+
+static LSK_INLINE uint8_t flags(const struct sprint *s) {
+    return (uint8_t)((s->nonzero == 0) << 7 | s->subtracted << 6 | s->half_carry << 5 |
+                     s->carry << 4);
+}
+
+static LSK_INLINE void set_flags(struct sprint *s, uint32_t packed) {
+    s->nonzero = (packed & 0x80) == 0;
+    s->subtracted = packed >> 6 & 1;
+    s->half_carry = packed >> 5 & 1;
+    s->carry = packed >> 4 & 1;
+}
+
+static LSK_INLINE uint8_t set_result(struct sprint *s, uint32_t result, bool subtracted,
+                                     bool half_carry, bool carry) {
+    s->nonzero = (uint8_t)result;
+    s->subtracted = subtracted;
+    s->half_carry = half_carry;
+    s->carry = carry;
+    return (uint8_t)result;
+}
+
+static LSK_INLINE const uint8_t *rom(const struct sprint *s, uint32_t address) {
+    return (address < BANK ? s->memory->romBase : s->memory->romBank) + address % BANK;
+}
+
+/* The host's copy of a byte with no hardware or watch behind it, or NULL. */
+static LSK_INLINE uint8_t *plain_memory(const struct sprint *s, uint32_t address, bool writes) {
+    address &= UINT16_MAX;
+    if (writes && lsk_may_be_watched(s->gb->console.write_watched, address)) {
+        return NULL;
+    }
+    if (address >= GB_BASE_WORKING_RAM_BANK0 &&
+        address < GB_BASE_WORKING_RAM_BANK1 + GB_SIZE_WORKING_RAM_BANK0) {
+        return (address < GB_BASE_WORKING_RAM_BANK1 ? s->memory->wram : s->memory->wramBank) +
+               address % GB_SIZE_WORKING_RAM_BANK0;
+    }
+    if (address < GB_BASE_VRAM) {
+        return writes ? NULL : (uint8_t *)rom(s, address);
+    }
+    return address >= GB_BASE_HRAM && address < GB_BASE_IE
+               ? &s->memory->hram[address - GB_BASE_HRAM]
+               : NULL;
+}
+
+static LSK_INLINE void write_byte(struct sprint *s, uint8_t *target, uint8_t value) {
+    s->changed |= *target ^ value;
+    *target = value;
+}
+
+static LSK_INLINE enum step done(struct sprint *s, uint32_t bytes, int32_t cycles) {
+    s->pc = (uint16_t)(s->pc + bytes);
+    s->cycles_left -= cycles;
+    return STEP_DONE;
+}
+
+static LSK_INLINE uint16_t immediate_word(const struct sprint *s) {
+    return (uint16_t)(s->code[1] | s->code[2] << 8);
+}
+
+static LSK_INLINE enum step transfer(struct sprint *s, bool writes, uint32_t address,
+                                     uint8_t *value, uint32_t bytes, int32_t cycles) {
+    uint8_t *place = plain_memory(s, address, writes);
+    if (place == NULL) {
+        return STEP_DEFER;
+    }
+    if (writes) {
+        write_byte(s, place, *value);
+    } else {
+        *value = *place;
+    }
+    return done(s, bytes, cycles);
+}
+
+static LSK_INLINE bool push(struct sprint *s, uint32_t value) {
+    uint8_t *high = plain_memory(s, s->sp - 1U, true);
+    uint8_t *low = plain_memory(s, s->sp - 2U, true);
+    if (high == NULL || low == NULL) {
+        return false;
+    }
+    write_byte(s, high, (uint8_t)(value >> 8));
+    write_byte(s, low, (uint8_t)value);
+    s->sp = (uint16_t)(s->sp - 2);
+    return true;
+}
+
+static LSK_INLINE bool read_stack(const struct sprint *s, uint32_t *value) {
+    const uint8_t *low = plain_memory(s, s->sp, false);
+    const uint8_t *high = plain_memory(s, s->sp + 1U, false);
+    if (high == NULL || low == NULL) {
+        return false;
+    }
+    *value = (uint32_t)(*high << 8 | *low);
+    return true;
+}
+
+static LSK_INLINE bool is_watched(const struct sprint *s, uint32_t target) {
+    return s->gb->watches_jumps && lsk_may_be_watched(s->gb->console.jump_watched, target);
+}
+
+static LSK_INLINE enum step jump(struct sprint *s, uint32_t target, int32_t cycles) {
+    if (is_watched(s, target)) {
+        return STEP_DEFER;
+    }
+    const bool backward = (uint16_t)target <= s->pc;
+    s->pc = (uint16_t)target;
+    s->cycles_left -= cycles;
+    return backward ? STEP_LOOPED : STEP_DONE;
+}
+
+static LSK_INLINE enum step call(struct sprint *s, uint32_t target, uint32_t bytes,
+                                 int32_t cycles) {
+    if (is_watched(s, target) || !push(s, s->pc + bytes)) {
+        return STEP_DEFER;
+    }
+    s->pc = (uint16_t)target;
+    return done(s, 0, cycles);
+}
+
+static LSK_INLINE enum step go_back(struct sprint *s, int32_t cycles) {
+    uint32_t target = 0;
+    if (!read_stack(s, &target) || is_watched(s, target)) {
+        return STEP_DEFER;
+    }
+    s->sp = (uint16_t)(s->sp + 2);
+    s->pc = (uint16_t)target;
+    return done(s, 0, cycles);
+}
+
+/* NZ, Z, NC, C. */
+static LSK_INLINE bool holds(const struct sprint *s, uint32_t condition) {
+    return (condition < 2 ? s->nonzero == 0 : s->carry != 0) == (condition % 2 != 0);
+}
+
+static LSK_INLINE void operate(struct sprint *s, uint32_t operation, uint32_t operand) {
+    enum {
+        ADD,
+        ADC,
+        SUB,
+        SBC,
+        AND,
+        XOR,
+        OR,
+        CP
+    };
+    const uint32_t a = s->r[A];
+    if (operation >= AND && operation <= OR) {
+        const uint32_t result = operation == AND   ? a & operand
+                                : operation == XOR ? a ^ operand
+                                                   : a | operand;
+        s->r[A] = set_result(s, result, false, operation == AND, false);
+        return;
+    }
+    const uint32_t moved = operand + (operation == ADC || operation == SBC ? s->carry : 0);
+    const uint32_t result = operation >= SUB ? a - moved : a + moved;
+    set_result(s, result, operation >= SUB, ((a ^ operand ^ result) & 0x10) != 0, result > 0xFF);
+    s->r[A] = operation == CP ? s->r[A] : (uint8_t)result;
+}
+
+static LSK_INLINE uint8_t rotate(struct sprint *s, uint32_t operation, uint32_t value) {
+    enum {
+        RLC,
+        RRC,
+        RL,
+        RR,
+        SLA,
+        SRA,
+        SWAP
+    };
+    if (operation == SWAP) {
+        return set_result(s, value << 4 | value >> 4, false, false, false);
+    }
+    const bool leftward = operation % 2 == 0;
+    const uint32_t out = leftward ? value >> 7 : value & 1;
+    const uint32_t in = operation <= RRC   ? out
+                        : operation <= RR  ? s->carry
+                        : operation == SRA ? value >> 7
+                                           : 0;
+    return set_result(s, leftward ? value << 1 | in : value >> 1 | in << 7, false, false, out != 0);
+}
+
+static LSK_INLINE enum step decode_prefixed(struct sprint *s, uint32_t opcode) {
+    enum {
+        ROTATE,
+        BIT,
+        RES
+    };
+    const uint32_t index = opcode & 7;
+    const uint32_t bit = opcode >> 3 & 7;
+    const uint32_t group = opcode >> 6;
+    uint8_t *place = index == AT_HL ? plain_memory(s, pair(s, HL), group != BIT) : NULL;
+    if (index == AT_HL && place == NULL) {
+        return STEP_DEFER;
+    }
+    uint32_t value = index == AT_HL ? *place : s->r[index];
+    if (group == BIT) {
+        set_result(s, value & 1U << bit, false, true, s->carry);
+        return done(s, 2, index == AT_HL ? 3 : 2);
+    }
+    value = group == ROTATE ? rotate(s, bit, value)
+            : group == RES  ? value & ~(1U << bit)
+                            : value | 1U << bit;
+    if (index == AT_HL) {
+        write_byte(s, place, (uint8_t)value);
+        return done(s, 2, 4);
+    }
+    s->r[index] = (uint8_t)value;
+    return done(s, 2, 2);
+}
+
+static LSK_INLINE enum step execute_prefixed(struct sprint *s) {
+#define DECODE_PREFIXED(opcode) decode_prefixed(s, opcode)
+    LSK_RETURN_SPECIALISED(DECODE_PREFIXED, s->code[1]);
+}
+
+static LSK_INLINE enum step count(struct sprint *s, uint32_t index, bool down) {
+    uint8_t *place = index == AT_HL ? plain_memory(s, pair(s, HL), true) : NULL;
+    if (index == AT_HL && place == NULL) {
+        return STEP_DEFER;
+    }
+    const uint32_t before = index == AT_HL ? *place : s->r[index];
+    const uint32_t after = down ? before - 1 : before + 1;
+    set_result(s, after, down, ((before ^ after) & 0x10) != 0, s->carry);
+    if (index == AT_HL) {
+        write_byte(s, place, (uint8_t)after);
+        return done(s, 1, 3);
+    }
+    s->r[index] = (uint8_t)after;
+    return done(s, 1, 1);
+}
+
+static LSK_INLINE enum step on_accumulator(struct sprint *s, uint32_t operation) {
+    enum {
+        DAA = 4,
+        CPL,
+        SCF
+    };
+    if (operation == DAA) {
+        return STEP_DEFER;
+    }
+    if (operation < DAA) {
+        s->r[A] = rotate(s, operation, s->r[A]);
+        s->nonzero = 1;
+    } else if (operation == CPL) {
+        s->r[A] = (uint8_t)~s->r[A];
+        set_result(s, s->nonzero, true, true, s->carry);
+    } else {
+        set_result(s, s->nonzero, false, false, operation == SCF || s->carry == 0);
+    }
+    return done(s, 1, 1);
+}
+
+static LSK_INLINE enum step on_pair(struct sprint *s, uint32_t index, bool adds) {
+    if (!adds) {
+        set_pair(s, index, immediate_word(s));
+        return done(s, 3, 3);
+    }
+    const uint32_t left = pair(s, HL);
+    const uint32_t sum = left + pair(s, index);
+    set_result(s, s->nonzero, false, ((left ^ pair(s, index) ^ sum) & 0x1000) != 0, sum > 0xFFFF);
+    set_pair(s, HL, sum);
+    return done(s, 1, 2);
+}
+
+/* Through BC, DE, HL counting up, or HL counting down. */
+static LSK_INLINE enum step through_pair(struct sprint *s, uint32_t index, bool writes) {
+    const uint32_t address = pair(s, MIN(index, HL));
+    const enum step step = transfer(s, writes, address, &s->r[A], 1, 2);
+    if (step == STEP_DONE && index >= HL) {
+        set_pair(s, HL, index == HL ? address + 1 : address - 1);
+    }
+    return step;
+}
+
+/* An opcode is, in octal, a quarter, a row and a column. */
+static LSK_INLINE enum step decode_first_quarter(struct sprint *s, uint32_t row, uint32_t column) {
+    enum {
+        NOP = 0,
+        JR = 3
+    };
+    uint8_t immediate = s->code[1];
+    switch (column) {
+    case 0:
+        if (row < JR) {
+            return row == NOP ? done(s, 1, 1) : STEP_DEFER;
+        }
+        return row == JR || holds(s, row % 4) ? jump(s, s->pc + 2U + (uint32_t)(int8_t)immediate, 3)
+                                              : done(s, 2, 2);
+    case 1:
+        return on_pair(s, row / 2, row % 2 != 0);
+    case 2:
+        return through_pair(s, row / 2, row % 2 == 0);
+    case 3:
+        set_pair(s, row / 2, pair(s, row / 2) + (row % 2 == 0 ? 1 : UINT32_MAX));
+        return done(s, 1, 2);
+    case 4:
+    case 5:
+        return count(s, row, column == 5);
+    case 6:
+        if (row == AT_HL) {
+            return transfer(s, true, pair(s, HL), &immediate, 2, 3);
+        }
+        s->r[row] = immediate;
+        return done(s, 2, 2);
+    default:
+        return on_accumulator(s, row);
+    }
+}
+
+static LSK_INLINE enum step offset_stack(struct sprint *s, uint32_t target, int32_t cycles) {
+    const uint32_t offset = (uint32_t)(int8_t)s->code[1];
+    const uint32_t carries = s->sp ^ offset ^ (s->sp + offset);
+    set_result(s, 1, false, (carries & 0x10) != 0, (carries & 0x100) != 0);
+    set_pair(s, target, s->sp + offset);
+    return done(s, 2, cycles);
+}
+
+/* In these two, the fourth pair is AF. */
+static LSK_INLINE enum step pop_pair(struct sprint *s, uint32_t index) {
+    uint32_t value = 0;
+    if (!read_stack(s, &value)) {
+        return STEP_DEFER;
+    }
+    s->sp = (uint16_t)(s->sp + 2);
+    if (index == SP) {
+        s->r[A] = (uint8_t)(value >> 8);
+        set_flags(s, value);
+    } else {
+        set_pair(s, index, value);
+    }
+    return done(s, 1, 3);
+}
+
+static LSK_INLINE enum step push_pair(struct sprint *s, uint32_t index) {
+    const uint32_t value = index == SP ? (uint32_t)(s->r[A] << 8 | flags(s)) : pair(s, index);
+    return push(s, value) ? done(s, 1, 4) : STEP_DEFER;
+}
+
+static LSK_INLINE enum step decode_single(struct sprint *s, uint32_t opcode) {
+    switch (opcode) {
+    case 0xC3:
+        return jump(s, immediate_word(s), 4);
+    case 0xC9:
+        return go_back(s, 4);
+    case 0xCB:
+        return execute_prefixed(s);
+    case 0xCD:
+        return call(s, immediate_word(s), 3, 6);
+    case 0xE0:
+    case 0xF0:
+        return transfer(s, opcode == 0xE0, GB_BASE_IO + s->code[1], &s->r[A], 2, 3);
+    case 0xE2:
+    case 0xF2:
+        return transfer(s, opcode == 0xE2, GB_BASE_IO + s->r[C], &s->r[A], 1, 2);
+    case 0xE8:
+        return offset_stack(s, SP, 4);
+    case 0xE9:
+        return jump(s, pair(s, HL), 1);
+    case 0xEA:
+    case 0xFA:
+        return transfer(s, opcode == 0xEA, immediate_word(s), &s->r[A], 3, 4);
+    case 0xF8:
+        return offset_stack(s, HL, 3);
+    case 0xF9:
+        s->sp = pair(s, HL);
+        return done(s, 1, 2);
+    default:
+        return STEP_DEFER;
+    }
+}
+
+static LSK_INLINE enum step decode_last_quarter(struct sprint *s, uint32_t opcode, uint32_t row,
+                                                uint32_t column) {
+    if (column == 0 && row < 4) {
+        return holds(s, row) ? go_back(s, 5) : done(s, 1, 2);
+    }
+    if (column == 2 && row < 4) {
+        return holds(s, row) ? jump(s, immediate_word(s), 4) : done(s, 3, 3);
+    }
+    if (column == 4 && row < 4) {
+        return holds(s, row) ? call(s, immediate_word(s), 3, 6) : done(s, 3, 3);
+    }
+    if (column % 4 == 1 && row % 2 == 0) {
+        return column == 1 ? pop_pair(s, row / 2) : push_pair(s, row / 2);
+    }
+    if (column == 6) {
+        operate(s, row, s->code[1]);
+        return done(s, 2, 2);
+    }
+    return column == 7 ? call(s, 8 * row, 1, 4) : decode_single(s, opcode);
+}
+
+static LSK_INLINE enum step decode(struct sprint *s, uint32_t opcode) {
+    const uint32_t row = opcode >> 3 & 7;
+    const uint32_t column = opcode & 7;
+    uint8_t operand = s->r[column];
+    switch (opcode >> 6) {
+    case 0:
+        return decode_first_quarter(s, row, column);
+    case 1:
+        if (row == AT_HL) {
+            return column == AT_HL ? STEP_DEFER : transfer(s, true, pair(s, HL), &operand, 1, 2);
+        }
+        if (column == AT_HL) {
+            return transfer(s, false, pair(s, HL), &s->r[row], 1, 2);
+        }
+        s->r[row] = operand;
+        return done(s, 1, 1);
+    case 2:
+        if (column == AT_HL && transfer(s, false, pair(s, HL), &operand, 0, 1) == STEP_DEFER) {
+            return STEP_DEFER;
+        }
+        operate(s, row, operand);
+        return done(s, 1, 1);
+    default:
+        return decode_last_quarter(s, opcode, row, column);
+    }
+}
+
+static LSK_INLINE enum step execute(struct sprint *s) {
+    if (s->pc >= GB_BASE_VRAM || s->pc % BANK > BANK - 3) {
+        return STEP_DEFER;
+    }
+    s->code = rom(s, s->pc);
+#define DECODE(opcode) decode(s, opcode)
+    LSK_RETURN_SPECIALISED(DECODE, s->code[0]);
+}
+
+bool lsk_gb_sprint(struct lsk_gb *gb) {
+    struct SM83Core *cpu = gb->cpu;
+    const uint32_t shift = cpu->tMultiplier == 2 ? 3 : 2; /* from machine cycles to ticks */
+    const int32_t budget = (cpu->nextEvent - cpu->cycles) >> shift;
+    const int32_t probe_at =
+        lsk_console_step_to(&gb->console, cpu->nextEvent, gb->console.spin.probe_at);
+    const int32_t probe_with_left = (cpu->nextEvent - probe_at) >> shift;
+    if (budget < LONGEST_INSTRUCTION_CYCLES) {
+        return false;
+    }
+    struct sprint s = {
+        .gb = gb,
+        .memory = &gb->board->memory,
+        .r = {cpu->b, cpu->c, cpu->d, cpu->e, cpu->h, cpu->l, 0, cpu->a},
+        .sp = cpu->sp,
+        .pc = cpu->pc,
+        .cycles_left = budget,
+    };
+    set_flags(&s, cpu->f.packed);
+    enum step step = STEP_DONE;
+    while (step == STEP_DONE && s.cycles_left >= LONGEST_INSTRUCTION_CYCLES) {
+        step = execute(&s);
+        step = step == STEP_LOOPED && s.cycles_left > probe_with_left ? STEP_DONE : step;
+    }
+    if (s.cycles_left == budget) {
+        return false;
+    }
+
+    const bool same_bank = (cpu->pc ^ s.pc) < BANK;
+    cpu->a = s.r[A];
+    cpu->f.packed = flags(&s);
+    cpu->bc = pair(&s, BC);
+    cpu->de = pair(&s, DE);
+    cpu->hl = pair(&s, HL);
+    cpu->sp = s.sp;
+    cpu->pc = s.pc;
+    cpu->cycles += (budget - s.cycles_left) << shift;
+    s.memory->cartBusPc = 0; /* the cartridge's bus has moved on from any old read of its RAM */
+    if (!same_bank || s.pc >= cpu->memory.activeRegionEnd) {
+        gb->memory.setActiveRegion(cpu, s.pc);
+    }
+    gb->console.spin.watching &= s.changed == 0;
+    return step == STEP_LOOPED;
+}

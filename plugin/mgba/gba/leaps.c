@@ -1,0 +1,215 @@
+/* Leaps over scanlines, and over the timer overflows that feed the sound FIFOs. */
+#include "mgba/gba/gba.h"
+
+#include <mgba/internal/gba/dma.h>
+
+enum {
+    LINE = VIDEO_HORIZONTAL_LENGTH,
+    LINES = VIDEO_VERTICAL_TOTAL_PIXELS,
+    VBLANK_LINE = GBA_VIDEO_VERTICAL_PIXELS,
+    IN_VBLANK = 1 << 0,
+    IN_HBLANK = 1 << 1,
+    LINE_MATCHES = 1 << 2,
+    HBLANK_IRQ = 1 << 4,
+    LINE_MATCH_IRQ = 1 << 5,
+    VIDEO_REST = 2 * LINE,
+
+    FIFO_LOW_WORDS = 4, /* with fewer, each overflow asks for DMA */
+    SAMPLES_PER_WORD = 4,
+    MOST_OVERFLOWS = 64,
+    LONGEST_TIMER_LEAP = 1 << 24,
+    TIMER_REST = 256,
+};
+
+/* The time up to which events have run. DMA runs among them, and others may be due after it. */
+static uint32_t events_run_until(const struct GBA *board) {
+    return board->performingDMA != 0 ? board->memory.dmaEvent.when
+                                     : (uint32_t)mTimingCurrentTime(&board->timing);
+}
+
+static bool lines_matter(const struct lsk_gba *gba) {
+    const struct GBA *board = gba->board;
+    for (uint32_t channel = 0; channel < G_N_ELEMENTS(board->memory.dma); channel++) {
+        const GBADMARegister control = board->memory.dma[channel].reg;
+        const uint32_t timing = GBADMARegisterGetTiming(control);
+        if (GBADMARegisterIsEnable(control) &&
+            (timing == GBA_DMA_TIMING_HBLANK ||
+             (timing == GBA_DMA_TIMING_CUSTOM && channel == 3))) {
+            return true;
+        }
+    }
+    return (board->memory.io[REG_DISPSTAT / 2] & HBLANK_IRQ) != 0 || !lsk_gba_video_is_plain(gba) ||
+           (gba->has_renderer && board->video.frameskipCounter <= 0);
+}
+
+/* Sets the video as it is part-way through a line that ends at `line_end`. */
+static void place_video(struct lsk_gba *gba, uint32_t line, bool in_hblank, uint32_t line_end) {
+    struct GBAVideo *video = &gba->board->video;
+    uint16_t *status = &gba->board->memory.io[REG_DISPSTAT / 2];
+    *status &= (uint16_t) ~(IN_VBLANK | IN_HBLANK | LINE_MATCHES);
+    *status |= line >= VBLANK_LINE && line < LINES - 1 ? IN_VBLANK : 0;
+    *status |= in_hblank ? IN_HBLANK : 0;
+    /* A new setting is compared only from the next line on. */
+    *status |= (line == gba->first_line ? gba->first_line_matches : line == *status >> 8U)
+                   ? LINE_MATCHES
+                   : 0;
+    gba->board->memory.io[REG_VCOUNT / 2] = (uint16_t)line;
+    video->vcount = (int)line;
+    video->shouldStall = line < VBLANK_LINE && !in_hblank;
+    video->event.callback = gba->video_callbacks[in_hblank];
+    lsk_move_event(gba->console.timing, &video->event,
+                   line_end - (in_hblank ? 0 : VIDEO_HBLANK_LENGTH));
+}
+
+static void leap_video(struct lsk_gba *gba) {
+    const struct GBAVideo *video = &gba->board->video;
+    const uint16_t status = gba->board->memory.io[REG_DISPSTAT / 2];
+    const bool in_hblank = (status & IN_HBLANK) != 0;
+    gba->video_callbacks[in_hblank] = video->event.callback;
+
+    const uint32_t line = (uint32_t)video->vcount;
+    uint32_t target = line < VBLANK_LINE ? VBLANK_LINE : LINES;
+    if ((status & LINE_MATCH_IRQ) != 0 && status >> 8U > line) {
+        target = MIN(target, status >> 8U);
+    }
+    struct lsk_leap *leap = &gba->video_leap;
+    if (gba->video_callbacks[!in_hblank] == NULL || target - line < 2) {
+        return;
+    }
+    if (lines_matter(gba)) {
+        leap->not_before = gba->console.ticks + 8 * VIDEO_REST;
+        return;
+    }
+    leap->in_flight = true;
+    leap->start = video->event.when + (in_hblank ? 0 : VIDEO_HBLANK_LENGTH);
+    leap->steps = target - line - 1;
+    gba->first_line = line;
+    gba->first_line_matches = (status & LINE_MATCHES) != 0;
+    place_video(gba, target - 1, true, leap->start + leap->steps * LINE);
+}
+
+void lsk_gba_land_video(struct lsk_gba *gba) {
+    struct lsk_leap *leap = &gba->video_leap;
+    leap->not_before = lsk_console_current_tick(&gba->console) + VIDEO_REST;
+    if (!leap->in_flight) {
+        return;
+    }
+    leap->in_flight = false;
+    const uint32_t now = events_run_until(gba->board);
+    const uint32_t lines = lsk_leap_steps_due(leap, now, LINE);
+    if (lines <= leap->steps) {
+        const uint32_t line_end = leap->start + lines * LINE;
+        place_video(gba, gba->first_line + lines, line_end - now <= VIDEO_HBLANK_LENGTH, line_end);
+    }
+}
+
+static bool feeds(const struct GBAAudio *audio, uint32_t timer, uint32_t fifo) {
+    return audio->enable &&
+           (fifo == 0 ? (audio->chALeft || audio->chARight) && audio->chATimer == timer
+                      : (audio->chBLeft || audio->chBRight) && audio->chBTimer == timer);
+}
+
+static uint32_t overflows_before_dma(const struct GBA *board, const struct GBAAudioFIFO *fifo) {
+    if (GBADMARegisterGetTiming(board->memory.dma[fifo->dmaSource].reg) != GBA_DMA_TIMING_CUSTOM) {
+        return MOST_OVERFLOWS;
+    }
+    const uint32_t words = (uint32_t)(fifo->fifoWrite - fifo->fifoRead) % GBA_AUDIO_FIFO_SIZE;
+    return words < FIFO_LOW_WORDS ? 0
+                                  : (uint32_t)fifo->internalRemaining +
+                                        (words - FIFO_LOW_WORDS) * SAMPLES_PER_WORD + 1;
+}
+
+static uint32_t timer_period(const struct GBATimer *timer) {
+    return (0x10000U - timer->reload) << GBATimerFlagsGetPrescaleBits(timer->flags);
+}
+
+static void end_timer_leap(struct lsk_gba *gba, uint32_t index, uint32_t overflows) {
+    struct GBA *board = gba->board;
+    gba->timer_leaps[index].in_flight = false;
+    board->timers[index].event.callback = gba->timer_callbacks[index];
+    for (uint32_t fifo = 0; fifo < 2; fifo++) {
+        for (uint32_t left = feeds(&board->audio, index, fifo) ? overflows : 0; left > 0; left--) {
+            GBAAudioSampleFIFO(&board->audio, (int)fifo, 0);
+        }
+    }
+}
+
+static void finish_timer_leap(struct GBA *board, uint32_t index, uint32_t late) {
+    struct lsk_gba *gba = lsk_gba_of(board->cpu);
+    end_timer_leap(gba, index, gba->timer_leaps[index].steps);
+    gba->timer_callbacks[index](&board->timing, board, late);
+}
+
+static void finish_timer_0_leap(struct mTiming *timing G_GNUC_UNUSED, void *board, uint32_t late) {
+    finish_timer_leap(board, 0, late);
+}
+
+static void finish_timer_1_leap(struct mTiming *timing G_GNUC_UNUSED, void *board, uint32_t late) {
+    finish_timer_leap(board, 1, late);
+}
+
+static void leap_timer(struct lsk_gba *gba, uint32_t index) {
+    struct GBA *board = gba->board;
+    struct GBATimer *timer = &board->timers[index];
+    struct lsk_leap *leap = &gba->timer_leaps[index];
+    if (GBATimerFlagsIsCountUp(timer->flags) || GBATimerFlagsIsDoIrq(timer->flags) ||
+        GBATimerFlagsIsCountUp(board->timers[index + 1].flags)) {
+        leap->not_before = gba->console.ticks + LSK_CLOCKS_PER_FRAME;
+        return;
+    }
+    uint32_t overflows = MIN(MOST_OVERFLOWS, LONGEST_TIMER_LEAP / timer_period(timer));
+    for (uint32_t fifo = 0; fifo < 2; fifo++) {
+        if (feeds(&board->audio, index, fifo)) {
+            const uint32_t quiet =
+                overflows_before_dma(board, fifo == 0 ? &board->audio.chA : &board->audio.chB);
+            overflows = MIN(overflows, quiet);
+        }
+    }
+    if (overflows < 2) {
+        return;
+    }
+    *leap = (struct lsk_leap){.in_flight = true, .start = timer->event.when, .steps = overflows};
+    gba->timer_callbacks[index] = timer->event.callback;
+    timer->event.callback = index == 0 ? finish_timer_0_leap : finish_timer_1_leap;
+    lsk_move_event(&board->timing, &timer->event, leap->start + overflows * timer_period(timer));
+}
+
+void lsk_gba_land_timer(struct lsk_gba *gba, uint32_t index) {
+    struct GBA *board = gba->board;
+    struct GBATimer *timer = &board->timers[index];
+    struct lsk_leap *leap = &gba->timer_leaps[index];
+    if (board->performingDMA == 0) {
+        leap->not_before = lsk_console_current_tick(&gba->console) + TIMER_REST;
+    }
+    if (!leap->in_flight) {
+        return;
+    }
+    const uint32_t due = lsk_leap_steps_due(leap, events_run_until(board), timer_period(timer));
+    end_timer_leap(gba, index, due);
+    if (due == 0) {
+        lsk_move_event(&board->timing, &timer->event, leap->start);
+    } else {
+        const uint32_t last = leap->start + (due - 1) * timer_period(timer);
+        GBATimerUpdateRegister(board, (int)index,
+                               (int32_t)((uint32_t)mTimingCurrentTime(&board->timing) - last));
+    }
+}
+
+int32_t lsk_gba_leap(struct lsk_gba *gba) {
+    struct GBA *board = gba->board;
+    const uint64_t now = gba->console.ticks;
+    struct lsk_leap *video = &gba->video_leap;
+    video->in_flight =
+        video->in_flight && board->video.event.when == video->start + video->steps * LINE;
+    if (!video->in_flight && now >= video->not_before) {
+        leap_video(gba);
+    }
+    for (uint32_t index = 0; index < G_N_ELEMENTS(gba->timer_leaps); index++) {
+        const struct lsk_leap *leap = &gba->timer_leaps[index];
+        if (GBATimerFlagsIsEnable(board->timers[index].flags) && !leap->in_flight &&
+            now >= leap->not_before && board->memory.activeDMA < 0) {
+            leap_timer(gba, index);
+        }
+    }
+    return (int32_t)(board->timing.root->when - board->timing.masterCycles);
+}

@@ -1,0 +1,345 @@
+/* The common instructions on plain memory, run with the CPU's state in host registers.
+ *
+ * mGBA spends three calls on each instruction and five on a load. A sprint gives the same
+ * registers, memory and cycles with none, and leaves whatever is rare, or reaches hardware, to
+ * mGBA. These are the parts that Thumb and ARM code share. */
+#ifndef LSK_MGBA_GBA_SPRINT_H
+#define LSK_MGBA_GBA_SPRINT_H
+
+#include "mgba/gba/gba.h"
+
+enum step {
+    STEP_DONE,
+    STEP_LOOPED,     /* done, and it was a jump backward */
+    STEP_DEFER,      /* untouched, for mGBA to run */
+    STEP_DEFER_LOAD, /* the same, and it only loads, so the bus can tell if a loop still spins */
+};
+
+enum access {
+    ACCESS_STORE,
+    ACCESS_LOAD,
+    ACCESS_LOAD_SIGNED,
+};
+
+enum shift {
+    SHIFT_LSL,
+    SHIFT_LSR,
+    SHIFT_ASR,
+    SHIFT_ROR,
+};
+
+struct sprint {
+    struct lsk_gba *gba;
+    struct ARMCore *cpu;
+    uint32_t *r;
+    uint32_t width; /* of an instruction */
+    uint32_t pc;    /* as the next instruction's fetch leaves it, less one width */
+    uint32_t queue[2];
+    const uint8_t *code;
+    uint32_t code_mask;
+    int32_t fetch_cycles; /* of a sequential fetch */
+    int32_t jump_cycles;  /* what a fetch costs more after a jump or a data access */
+    int32_t cycles;
+    int32_t spent;     /* by this instruction, beyond its fetch */
+    uint32_t changed;  /* not zero if a store changed memory */
+    uint32_t negative; /* in its top bit */
+    uint32_t nonzero;
+    uint32_t carry;    /* 0 or 1 */
+    uint32_t overflow; /* in its top bit */
+};
+
+static LSK_INLINE uint32_t bits(uint32_t word, uint32_t lowest, uint32_t count) {
+    return word >> lowest & ((1U << count) - 1);
+}
+
+static LSK_INLINE uint32_t sign_extend(uint32_t value, uint32_t count) {
+    return (uint32_t)((int32_t)(value << (32 - count)) >> (32 - count));
+}
+
+static LSK_INLINE uint32_t read_bytes(const uint8_t *bytes, uint32_t size) {
+    uint16_t half = 0;
+    uint32_t word = 0;
+    memcpy(size == 2 ? (void *)&half : &word, bytes, size);
+    return size == 1 ? *bytes : word | half;
+}
+
+static LSK_INLINE void follow_code(struct sprint *s) {
+    const struct ARMMemory *memory = &s->cpu->memory;
+    const uint32_t sequential =
+        s->width == 2 ? memory->activeSeqCycles16 : memory->activeSeqCycles32;
+    const uint32_t first =
+        s->width == 2 ? memory->activeNonseqCycles16 : memory->activeNonseqCycles32;
+    s->code = (const uint8_t *)memory->activeRegion;
+    s->code_mask = memory->activeMask;
+    s->fetch_cycles = (int32_t)sequential + 1;
+    s->jump_cycles = (int32_t)(first - sequential);
+}
+
+static LSK_INLINE uint32_t fetch(const struct sprint *s, uint32_t address) {
+    return read_bytes(s->code + (address & s->code_mask), s->width);
+}
+
+static LSK_INLINE struct sprint begin_sprint(struct lsk_gba *gba, uint32_t width) {
+    struct ARMCore *cpu = gba->cpu;
+    const uint32_t status = (uint32_t)cpu->cpsr.packed;
+    struct sprint s = {
+        .gba = gba,
+        .cpu = cpu,
+        .r = (uint32_t *)cpu->gprs,
+        .width = width,
+        .pc = (uint32_t)cpu->gprs[ARM_PC],
+        .queue = {cpu->prefetch[0], cpu->prefetch[1]},
+        .cycles = cpu->cycles,
+        .negative = status,
+        .nonzero = ~status >> 30 & 1,
+        .carry = status >> 29 & 1,
+        .overflow = status << 3,
+    };
+    follow_code(&s);
+    return s;
+}
+
+static LSK_INLINE void end_sprint(const struct sprint *s) {
+    struct ARMCore *cpu = s->cpu;
+    const uint32_t flags = s->negative >> 31 << 3 | (uint32_t)(s->nonzero == 0) << 2 |
+                           s->carry << 1 | s->overflow >> 31;
+    cpu->cpsr.packed = (int32_t)(((uint32_t)cpu->cpsr.packed & 0x0FFFFFFF) | flags << 28);
+    s->r[ARM_PC] = s->pc;
+    cpu->prefetch[0] = s->queue[0];
+    cpu->prefetch[1] = s->queue[1];
+    cpu->cycles = s->cycles;
+    s->gba->console.spin.watching &= s->changed == 0;
+}
+
+/* Moves the pipeline on, and returns the instruction that now runs. */
+static LSK_INLINE uint32_t next_instruction(struct sprint *s) {
+    const uint32_t instruction = s->queue[0];
+    s->pc += s->width;
+    s->queue[0] = s->queue[1];
+    s->queue[1] = fetch(s, s->pc);
+    s->spent = s->fetch_cycles;
+    return instruction;
+}
+
+static LSK_INLINE bool holds(const struct sprint *s, uint32_t condition) {
+    const bool signed_less = (s->negative ^ s->overflow) >> 31 != 0;
+    const bool table[] = {
+        s->nonzero == 0,
+        s->carry != 0,
+        s->negative >> 31 != 0,
+        s->overflow >> 31 != 0,
+        s->carry != 0 && s->nonzero != 0,
+        !signed_less,
+        !signed_less && s->nonzero != 0,
+        true,
+    };
+    return table[condition / 2] != (condition % 2 != 0);
+}
+
+static LSK_INLINE uint32_t set_sign_and_zero(struct sprint *s, uint32_t value) {
+    s->negative = value;
+    s->nonzero = value;
+    return value;
+}
+
+/* A subtraction adds the complement and a carry. */
+static LSK_INLINE uint32_t add(struct sprint *s, uint32_t left, uint32_t right, uint32_t carry,
+                               bool sets_flags) {
+    const uint64_t sum = (uint64_t)left + right + carry;
+    if (sets_flags) {
+        s->carry = (uint32_t)(sum >> 32);
+        s->overflow = (left ^ (uint32_t)sum) & (right ^ (uint32_t)sum);
+        set_sign_and_zero(s, (uint32_t)sum);
+    }
+    return (uint32_t)sum;
+}
+
+/* `amount` is 0 to 255. `*carry` stays as it is for 0. */
+static LSK_INLINE uint32_t shift(enum shift kind, uint32_t value, uint32_t amount,
+                                 uint32_t *carry) {
+    if (amount == 0) {
+        return value;
+    }
+    if (kind == SHIFT_ROR) {
+        value = value >> amount % 32 | value << -amount % 32;
+        *carry = value >> 31;
+        return value;
+    }
+    amount = MIN(amount, 33);
+    if (kind == SHIFT_LSL) {
+        const uint64_t wide = (uint64_t)value << amount;
+        *carry = (uint32_t)(wide >> 32) & 1;
+        return (uint32_t)wide;
+    }
+    const int64_t wide =
+        (kind == SHIFT_ASR ? (int64_t)(int32_t)value : (int64_t)value) >> (amount - 1);
+    *carry = (uint32_t)wide & 1;
+    return (uint32_t)(wide >> 1);
+}
+
+/* While the CPU waits for anything but the cartridge, the cartridge's prefetcher reads ahead. mGBA
+ * takes those fetches off the wait at once, and remembers how far they reached. */
+static LSK_INLINE int32_t beside_prefetch(const struct sprint *s, int32_t wait) {
+    struct GBAMemory *memory = &s->gba->board->memory;
+    if (memory->activeRegion < REGION_CART0 || !memory->prefetch) {
+        return wait;
+    }
+    const int32_t each = (int32_t)s->cpu->memory.activeSeqCycles16;
+    const uint32_t lead = memory->lastPrefetchedPc - s->pc;
+    const int32_t queued = lead < 16 ? (int32_t)lead / 2 : 0;
+    const int32_t fetches = wait <= each + 1 ? 1 : MIN((wait - 2) / each + 1, 8 - queued);
+    memory->lastPrefetchedPc = s->pc + 2 * (uint32_t)(queued + fetches - 1);
+    return MAX(wait - fetches * each, 1) - 1 + each - (int32_t)s->cpu->memory.activeNonseqCycles16;
+}
+
+static LSK_INLINE void spend_on_multiply(struct sprint *s, uint32_t factor, bool is_signed,
+                                         int32_t extra) {
+    const uint32_t magnitude = is_signed && factor >> 31 != 0 ? ~factor : factor;
+    const int32_t bytes = (39 - __builtin_clz(magnitude | 1)) / 8;
+    s->spent += beside_prefetch(s, bytes + extra) + s->jump_cycles;
+}
+
+/* The host's copy of `size` bytes of memory with no hardware behind it, or NULL. */
+static LSK_INLINE uint8_t *plain_memory(const struct sprint *s, uint32_t address, uint32_t size,
+                                        bool writes) {
+    const struct GBA *board = s->gba->board;
+    const uint32_t region = address >> BASE_OFFSET;
+    const uint32_t offset = address & OFFSET_MASK;
+    if (region == REGION_WORKING_IRAM) {
+        const uint32_t within = offset % SIZE_WORKING_IRAM;
+        return within + size <= SIZE_WORKING_IRAM ? (uint8_t *)board->memory.iwram + within : NULL;
+    }
+    if (region == REGION_CART0) {
+        return !writes && offset + size <= MIN(board->memory.romSize, OFFSET_MASK)
+                   ? (uint8_t *)board->memory.rom + offset
+                   : NULL;
+    }
+    if (region == REGION_WORKING_RAM) {
+        return offset + size <= SIZE_WORKING_RAM ? (uint8_t *)board->memory.wram + offset : NULL;
+    }
+    return region == REGION_VRAM && offset + size <= SIZE_VRAM && !(writes && size == 1) &&
+                   !s->gba->has_renderer && lsk_gba_video_is_plain(s->gba)
+               ? (uint8_t *)board->video.vram + offset
+               : NULL;
+}
+
+static LSK_INLINE void spend_on_access(struct sprint *s, uint32_t address, int32_t wait) {
+    s->spent += (address < BASE_CART0 ? beside_prefetch(s, wait) : wait) + s->jump_cycles;
+}
+
+static LSK_INLINE void write_bytes(struct sprint *s, uint8_t *bytes, uint32_t value,
+                                   uint32_t size) {
+    s->changed |= (read_bytes(bytes, size) ^ value) << (32 - 8 * size);
+    memcpy(bytes, &value, size);
+}
+
+static LSK_INLINE enum step transfer(struct sprint *s, enum access access, uint32_t size,
+                                     uint32_t address, uint32_t *value) {
+    const bool writes = access == ACCESS_STORE;
+    uint8_t *bytes = address % size == 0 ? plain_memory(s, address, size, writes) : NULL;
+    if (bytes == NULL || (writes && lsk_may_be_watched(s->gba->console.write_watched, address))) {
+        return writes ? STEP_DEFER : STEP_DEFER_LOAD;
+    }
+    if (writes) {
+        write_bytes(s, bytes, *value, size);
+    } else {
+        const uint32_t loaded = read_bytes(bytes, size);
+        *value = access == ACCESS_LOAD_SIGNED ? sign_extend(loaded, 8 * size) : loaded;
+    }
+    const struct GBAMemory *memory = &s->gba->board->memory;
+    const char *waits = size == 4 ? memory->waitstatesNonseq32 : memory->waitstatesNonseq16;
+    spend_on_access(s, address, waits[address >> BASE_OFFSET] + (writes ? 1 : 2));
+    return STEP_DONE;
+}
+
+static LSK_INLINE uint32_t count_registers(uint32_t list) {
+    list -= list >> 1 & 0x5555;
+    list = (list & 0x3333) + (list >> 2 & 0x3333);
+    return ((list + (list >> 4)) & 0x0F0F) * 0x0101 >> 8 & 0xFF;
+}
+
+/* Moves the listed registers, the lowest at `address`. */
+static LSK_INLINE bool transfer_block(struct sprint *s, bool writes, uint32_t address,
+                                      uint32_t list, uint32_t count) {
+    uint8_t *bytes =
+        address % 4 == 0 && list != 0 ? plain_memory(s, address, 4 * count, writes) : NULL;
+    bool watched = false;
+    for (uint32_t index = 0; writes && index < count; index++) {
+        watched |= lsk_may_be_watched(s->gba->console.write_watched, address + 4 * index);
+    }
+    if (bytes == NULL || watched) {
+        return false;
+    }
+    /* The prefetcher is measured against the new program counter, if one is loaded. */
+    if (!writes && bits(list, ARM_PC, 1) != 0) {
+        s->pc = read_bytes(bytes + 4 * (count - 1), 4);
+    }
+    for (; list != 0; list &= list - 1, bytes += 4) {
+        if (writes) {
+            write_bytes(s, bytes, s->r[__builtin_ctz(list)], 4);
+        } else {
+            s->r[__builtin_ctz(list)] = read_bytes(bytes, 4);
+        }
+    }
+    const struct GBAMemory *memory = &s->gba->board->memory;
+    const int32_t each = (uint8_t)memory->waitstatesSeq32[address >> BASE_OFFSET];
+    const int32_t first = (uint8_t)memory->waitstatesNonseq32[address >> BASE_OFFSET];
+    spend_on_access(s, address, each - first + (int32_t)count * (each + 1) + !writes);
+    return true;
+}
+
+static LSK_INLINE enum step jump(struct sprint *s, uint32_t target) {
+    struct GBAMemory *memory = &s->gba->board->memory;
+    target &= ~1U;
+    if ((int32_t)(target >> BASE_OFFSET) == memory->activeRegion &&
+        (target < BASE_CART0 || target % SIZE_CART0 < memory->romSize) &&
+        !(s->gba->watches_jumps && lsk_may_be_watched(s->gba->console.jump_watched, target))) {
+        memory->lastPrefetchedPc = 0;
+    } else {
+        s->r[ARM_PC] = target;
+        s->cpu->prefetch[1] = s->queue[1];
+        s->cpu->cycles = s->cycles;
+        s->cpu->memory.setActiveRegion(s->cpu, target);
+        follow_code(s);
+    }
+    s->pc = target + s->width;
+    s->queue[0] = fetch(s, target);
+    s->queue[1] = fetch(s, s->pc);
+    s->spent += 2 * s->fetch_cycles + s->jump_cycles;
+    return STEP_DONE;
+}
+
+static LSK_INLINE enum step branch(struct sprint *s, uint32_t offset) {
+    jump(s, s->pc + offset);
+    return (int32_t)offset < 0 ? STEP_LOOPED : STEP_DONE;
+}
+
+/* Runs instructions until events are due, one is deferred, or a loop is worth a look. */
+static LSK_INLINE enum step sprint(struct lsk_gba *gba, uint32_t width, uint32_t *deferred,
+                                   enum step (*execute)(struct sprint *s, uint32_t instruction)) {
+    struct sprint s = begin_sprint(gba, width);
+    const int32_t end = gba->cpu->nextEvent;
+    const int32_t probe_at = lsk_console_step_to(&gba->console, end, gba->console.spin.probe_at);
+    enum step step = STEP_DONE;
+    while (s.cycles < end) {
+        const uint32_t instruction = next_instruction(&s);
+        step = execute(&s, instruction);
+        if (step >= STEP_DEFER) {
+            *deferred = instruction;
+            break;
+        }
+        s.cycles += s.spent;
+        if (step == STEP_LOOPED && s.cycles >= probe_at) {
+            break;
+        }
+        step = STEP_DONE;
+    }
+    end_sprint(&s);
+    return step;
+}
+
+/* A deferred instruction has moved the pipeline on, as mGBA expects before it runs one. */
+enum step lsk_gba_sprint_thumb(struct lsk_gba *gba, uint32_t *deferred);
+enum step lsk_gba_sprint_arm(struct lsk_gba *gba, uint32_t *deferred);
+
+#endif
