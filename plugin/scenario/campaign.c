@@ -10,6 +10,8 @@ const struct lsk_key_group LSK_CAMPAIGN_KEYS = {
          LSK_KEY_NO_REPLAY, NULL, NULL},
         {"survive", "KINDS", "a swarm of these too: 'latency,drop', 'physical' or 'all'",
          LSK_KEY_NO_REPLAY | LSK_KEY_REPEATS, NULL, NULL},
+        {"shortest", "8s", "in a swarm, runs last from this up to --time", LSK_KEY_NO_REPLAY, NULL,
+         NULL},
         {"allow-abort", NULL, "giving up cleanly is no failure", LSK_KEY_NO_REPLAY, NULL, NULL},
         {"fail-fast", NULL, "stop at the first failure", LSK_KEY_NO_REPLAY, NULL, NULL},
         {"jobs", "N", "worker processes (one for each core)", LSK_KEY_NO_REPLAY, NULL, NULL},

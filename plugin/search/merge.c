@@ -89,7 +89,7 @@ struct copier {
 static void copy_record(void *context, json_object *record) {
     struct copier *copier = context;
     const bool is_specimen = json_object_object_get_ex(record, "specimen", NULL);
-    const gpointer run = GSIZE_TO_POINTER(lsk_record_number(record, "specimen"));
+    gconstpointer run = GSIZE_TO_POINTER(lsk_record_number(record, "specimen"));
     if (copier->error != NULL || json_object_object_get_ex(record, "planned", NULL) ||
         (is_specimen && !g_hash_table_contains(copier->wanted, run))) {
         return;

@@ -14,7 +14,11 @@ bool lsk_seeds_init(struct lsk_seeds *seeds, const struct lsk_scenario *scenario
     const bool swarms = lsk_settings_get(settings, "swarm") != NULL
                             ? lsk_settings_is_on(settings, "swarm")
                             : lsk_settings_get(settings, "survive") != NULL;
-    *seeds = (struct lsk_seeds){scenario, 0, NULL};
+    *seeds = (struct lsk_seeds){scenario, 0, scenario->length, NULL};
+    if (!lsk_scenario_read_time(scenario, "shortest", &seeds->shortest, error)) {
+        return false;
+    }
+    seeds->shortest = swarms ? lsk_earlier(seeds->shortest, scenario->length) : scenario->length;
     return lsk_settings_count(settings, "seeds", 1, UINT32_MAX, &seeds->count, error) &&
            (!swarms || (seeds->bounds = lsk_swarm_bounds(scenario, error)) != NULL);
 }
@@ -26,8 +30,9 @@ void lsk_seeds_clear(struct lsk_seeds *seeds) {
 static struct lsk_trial *trial_for(void *context, uint64_t run) {
     const struct lsk_seeds *seeds = context;
     const uint64_t seed = seeds->scenario->seed + run;
-    return seeds->bounds != NULL ? lsk_swarm_trial(seeds->scenario, seeds->bounds, seed)
-                                 : lsk_trial_new(seeds->scenario, seed);
+    return seeds->bounds != NULL
+               ? lsk_swarm_trial(seeds->scenario, seeds->bounds, seeds->shortest, seed)
+               : lsk_trial_new(seeds->scenario, seed);
 }
 
 void lsk_seeds_play(const struct lsk_seeds *seeds, uint64_t run, struct lsk_result *result) {
@@ -50,11 +55,14 @@ static char *name_for(void *context, uint64_t run) {
 
 static char *describe(const struct lsk_seeds *seeds, const GArray *rules) {
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "Seeds from %" PRIu64 ", %.4g s each, with %s", seeds->scenario->seed,
-                    lsk_seconds(seeds->scenario->length),
-                    rules->len == 0         ? "no faults"
-                    : seeds->bounds != NULL ? "a mix of up to "
-                                            : "");
+    g_string_printf(text, "Seeds from %" PRIu64 ", ", seeds->scenario->seed);
+    if (seeds->shortest < seeds->scenario->length) {
+        g_string_append_printf(text, "%.4g to ", lsk_seconds(seeds->shortest));
+    }
+    g_string_append_printf(text, "%.4g s each, with %s", lsk_seconds(seeds->scenario->length),
+                           rules->len == 0         ? "no faults"
+                           : seeds->bounds != NULL ? "a mix of up to "
+                                                   : "");
     for (guint index = 0; index < MIN(rules->len, MOST_RULES_NAMED); index++) {
         g_autofree char *rule = lsk_rule_format(&g_array_index(rules, struct lsk_rule, index));
         g_string_append_printf(text, "%s%s", index > 0 ? "; " : "", rule);

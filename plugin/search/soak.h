@@ -11,6 +11,7 @@ enum {
 struct lsk_seeds {
     const struct lsk_scenario *scenario;
     uint64_t count;
+    lsk_time shortest;
     GArray *bounds; /* NULL unless it is a swarm */
 };
 

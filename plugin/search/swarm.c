@@ -8,7 +8,7 @@ enum {
     LONGEST_EPISODE_SECONDS = 6,
 };
 
-/* What each draw decides. They are made for each bound, apart from the first two. */
+/* What each draw decides. Most are made once for each bound. */
 enum choice {
     CHOICE_CROWD,
     CHOICE_SKEW,
@@ -172,11 +172,25 @@ static void pick_boot_times(struct lsk_trial *trial, const struct lsk_scenario *
     }
 }
 
+/* Each doubling is half as likely. Bugs of the handshake take many runs and bugs of a counter take
+ * a long one, and so both get their share of the time. */
+static lsk_time pick_length(uint64_t seed, lsk_time shortest, lsk_time longest) {
+    lsk_time length = shortest;
+    for (uint32_t doubling = 0;
+         length < longest &&
+         roll((struct dice){seed, UINT32_MAX - 1 - doubling}, CHOICE_LENGTH, 2) == 0;
+         doubling++) {
+        length = 3 * length > longest ? longest : 2 * length;
+    }
+    return length;
+}
+
 struct lsk_trial *lsk_swarm_trial(const struct lsk_scenario *scenario, const GArray *bounds,
-                                  uint64_t seed) {
+                                  lsk_time shortest, uint64_t seed) {
     struct lsk_trial *trial = lsk_trial_new(scenario, seed);
-    const lsk_time calm = scenario->length / 4;
-    const lsk_time stop = scenario->length - calm;
+    const lsk_time length = pick_length(seed, shortest, scenario->length);
+    const lsk_time calm = length / 4;
+    const lsk_time stop = length - calm;
     lsk_time overhang = 0;
     g_array_set_size(trial->scenario.rules, 0);
     for (guint index = 0; index < bounds->len; index++) {
@@ -191,7 +205,7 @@ struct lsk_trial *lsk_swarm_trial(const struct lsk_scenario *scenario, const GAr
         }
     }
     pick_boot_times(trial, scenario);
-    lsk_trial_demand_progress(trial, stop + overhang + calm / 2, scenario->length + overhang);
+    lsk_trial_demand_progress(trial, stop + overhang + calm / 2, length + overhang);
     return trial;
 }
 

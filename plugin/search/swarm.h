@@ -9,8 +9,9 @@
  * `survive` names. With neither, a default mix. */
 GArray *lsk_swarm_bounds(const struct lsk_scenario *scenario, GError **error);
 
+/* It lasts from `shortest` up to the scenario's length. */
 struct lsk_trial *lsk_swarm_trial(const struct lsk_scenario *scenario, const GArray *bounds,
-                                  uint64_t seed);
+                                  lsk_time shortest, uint64_t seed);
 /* Turns the `rules_fired` of that trial's result into bits for the bounds. */
 uint64_t lsk_swarm_bounds_fired(const GArray *bounds, uint64_t seed, uint64_t rules_fired);
 

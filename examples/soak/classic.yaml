@@ -1,0 +1,12 @@
+# A swarm of the faults that the `classic` netcode is meant to survive.
+version: 1
+rom: ../../build/roms/clash-classic.gb
+time: 100s
+shortest: 6s
+seeds: 4
+boot-skew: 0..1s
+press: ["all:START@60+5"]
+random-input: true
+tick: game.tick
+sync: [game]
+survive: [latency, jitter, drift, ram-noise]
