@@ -26,8 +26,9 @@ void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address) {
 static uint64_t wait_for_change(struct lsk_console *console, uint64_t now, uint64_t next_event) {
     const struct lsk_spin *spin = &console->spin;
     struct lsk_link *link = console->link;
-    lsk_time time = lsk_earlier(lsk_console_time_of(console, next_event), link->barrier - 1);
-    time = lsk_earlier(time, spin->port_steady_until);
+    /* Strictly before a change, or a peer could bring the cable there while we lag behind. */
+    const lsk_time change = lsk_earlier(spin->port_steady_until, link->barrier);
+    lsk_time time = lsk_earlier(lsk_console_time_of(console, next_event), change - 1);
     const lsk_time since = lsk_console_time_of(console, now);
     if (time <= since || (spin->reads_port && spin->port_changes != link->changes)) {
         return now;

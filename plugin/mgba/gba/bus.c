@@ -5,6 +5,7 @@
 enum {
     /* mGBA times a store here like any other to I/O, and ignores it. */
     UNUSED_IO_OFFSET = 0x10000,
+    WAVE_CHANNEL = 1 << 2,
     DEBUG_SEND = 0x100,
     DEBUG_LEVEL = 7,
 };
@@ -108,6 +109,10 @@ static void before_hardware_load(struct lsk_gba *gba, uint32_t address, uint32_t
 }
 
 static void before_io_store(struct lsk_gba *gba, uint32_t address, uint32_t size) {
+    /* The wave turns in whichever bank is chosen when mGBA catches up, so it must do so first. */
+    if (overlaps(address, size, REG_SOUND3CNT_LO, REG_SOUNDCNT_X)) {
+        GBAudioRun(&gba->board->audio.psg, mTimingCurrentTime(gba->console.timing), WAVE_CHANNEL);
+    }
     const bool sets_up_dma = overlaps(address, size, REG_DMA0SAD_LO, REG_DMA3CNT_HI);
     if (sets_up_dma || overlaps(address, size, REG_DISPCNT, REG_VCOUNT)) {
         lsk_gba_land_video(gba);
