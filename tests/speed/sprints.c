@@ -82,6 +82,7 @@ static void prepare_arm(struct mCore *core, const uint32_t *words, bool thumb) {
     board->memory.lastPrefetchedPc = pc + (words[17] >> 8 & 0x1E);
     cpu->prefetch[0] = thumb ? words[18] & 0xFFFF : words[18];
     cpu->cycles = 0;
+    cpu->prefetch[1] = 0;
     cpu->nextEvent = 1;
 }
 

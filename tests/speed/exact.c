@@ -1,0 +1,91 @@
+/* The digest depends on no short cut, slice length, number of jobs or load on the host. */
+#include "support.h"
+
+static const char *const FAULTS[] = {
+    "",
+    "--latency 300us --jitter 300us --drop 5% --fault busy-cpu --fault 'drift by=-900ppm'",
+};
+
+static char *digest_of(const char *target, const char *flags) {
+    g_autoptr(outcome) result = shell("linksoak run %s %s --json", target, flags);
+    assert_true(number_at(result, "/transfers") > 0);
+    return g_strdup(text_at(result, "/digest"));
+}
+
+static void assert_exact(const char *target) {
+    static const char *const ways[] = {"--reference", "--slice 97cy", "--slice 1ms",
+                                       "--screenshot all.png"};
+    g_autofree char *expected = digest_of(target, "");
+    for (size_t way = 0; way < G_N_ELEMENTS(ways); way++) {
+        g_autofree char *digest = digest_of(target, ways[way]);
+        if (strcmp(digest, expected) != 0) {
+            fail_msg("%s changes the digest of %s", ways[way], target);
+        }
+    }
+    g_autofree char *other = digest_of(target, "--boot-skew p2:41ms");
+    assert_string_not_equal(other, expected);
+}
+
+static void every_workload_is_exact(UNUSED_STATE) {
+    g_autoptr(GDir) folder = g_dir_open(BUILD_DIR "/workloads", 0, NULL);
+    uint32_t count = 0;
+    for (const char *name = NULL; (name = g_dir_read_name(folder)) != NULL; count++) {
+        g_autofree char *target =
+            g_strdup_printf("\"$BUILD\"/workloads/%s --frames %d %s", name,
+                            g_str_has_prefix(name, "clash") ? 200 : 30, FAULTS[count % 2]);
+        assert_exact(target);
+    }
+    assert_true(count >= 12);
+}
+
+static void witnesses_see_no_short_cut(UNUSED_STATE) {
+    static const char *const roms[] = {"witness.gba", "witness.gba --players 4", "witness.gb",
+                                       "witness-color.gb"};
+    for (size_t rom = 0; rom < G_N_ELEMENTS(roms); rom++) {
+        for (size_t faults = 0; faults < G_N_ELEMENTS(FAULTS); faults++) {
+            g_autofree char *target =
+                g_strdup_printf("\"$PROBES\"/%s --random-input --frames 150 --seed %zu %s",
+                                roms[rom], faults, FAULTS[faults]);
+            assert_exact(target);
+            g_autoptr(outcome) result = shell("linksoak run %s --peek looks --json", target);
+            assert_true(peeked(result, "looks", 0) > 300);
+        }
+    }
+}
+
+static void jobs_and_load_change_nothing(UNUSED_STATE) {
+    static const char soak[] = "linksoak soak \"$BUILD\"/workloads/clash-hardened-gba.yaml "
+                               "--frames 200 --seeds 6 --drop 5% --json";
+    g_autoptr(outcome) alone = shell("%s --jobs 1", soak);
+    g_autoptr(outcome) crowded =
+        shell("%s --jobs 6 --seed 99 --out other >/dev/null & %s --jobs 5; wait", soak, soak);
+    assert_int_equal(number_at(alone, "/verdicts/pass"), 6);
+    assert_string_equal(text_at(alone, "/digest"), text_at(crowded, "/digest"));
+}
+
+/* mGBA's clock wraps after 128 and 256 seconds on a GBA, and after 256 and 512 on a Game Boy. */
+static void long_runs_cross_the_wrap(UNUSED_STATE) {
+    static const char *const links[] = {
+        "halts-gba.yaml",
+        "halts-gb.yaml",
+        "halts-gba.yaml --fault 'unplug from=1s until=519s'",
+        "halts-gb.yaml --press p1:A@0+60 --press p1:A@31000+60",
+    };
+    for (size_t index = 0; index < G_N_ELEMENTS(links); index++) {
+        g_autoptr(outcome) result =
+            shell("linksoak run \"$BUILD\"/workloads/%s --time 520s --json", links[index]);
+        assert_verdict(result, "pass");
+        assert_in_range(number_at(result, "/ticks_compared"), 31040, 31060);
+        assert_true(number_at(result, "/transfers") >= 110);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_workload_is_exact),
+        cmocka_unit_test(witnesses_see_no_short_cut),
+        cmocka_unit_test(jobs_and_load_change_nothing),
+        cmocka_unit_test(long_runs_cross_the_wrap),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
