@@ -114,6 +114,22 @@ bool lsk_result_from_record(struct lsk_result *result, const json_object *record
     return true;
 }
 
+GPtrArray *lsk_rule_texts(const GArray *rules, guint most) {
+    GPtrArray *texts = g_ptr_array_new_with_free_func(g_free);
+    for (guint index = 0; index < MIN(rules->len, most); index++) {
+        g_ptr_array_add(texts, lsk_rule_format(&g_array_index(rules, struct lsk_rule, index)));
+    }
+    return texts;
+}
+
+void lsk_notice_idle_rules(const GPtrArray *rules, uint64_t rules_fired, GPtrArray *notices) {
+    for (guint index = 0; index < MIN(rules->len, LSK_FOLLOWED_RULES); index++) {
+        if ((rules_fired >> index & 1) == 0) {
+            g_ptr_array_add(notices, g_strdup_printf("the rule '%s' fired in no run", (char *)rules->pdata[index]));
+        }
+    }
+}
+
 void lsk_tally_add(struct lsk_tally *tally, const struct lsk_result *result) {
     tally->runs++;
     tally->verdicts[result->verdict]++;

@@ -46,6 +46,11 @@ json_object *lsk_result_to_record(const struct lsk_result *result);
 /* False if the record is not a result. */
 bool lsk_result_from_record(struct lsk_result *result, const json_object *record);
 
+/* The first `most` rules as text. The caller frees the array. */
+GPtrArray *lsk_rule_texts(const GArray *rules, guint most);
+/* Adds a notice for each rule (of text) that has no bit in `rules_fired`. */
+void lsk_notice_idle_rules(const GPtrArray *rules, uint64_t rules_fired, GPtrArray *notices);
+
 void lsk_tally_add(struct lsk_tally *tally, const struct lsk_result *result);
 
 /* A cause with the member left out: all of one `sync` is one family. The caller frees it. */

@@ -204,11 +204,7 @@ static bool collect_shrink(void *context, uint64_t index, json_object *record, c
 static json_object *end_record(const struct lsk_search *search) {
     const struct lsk_plan *plan = search->plan;
     const struct lsk_settings *settings = plan->scenario->settings;
-    g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(g_free);
-    for (guint index = 0; index < MIN(plan->rules->len, LSK_FOLLOWED_RULES); index++) {
-        g_ptr_array_add(rules,
-                        lsk_rule_format(&g_array_index(plan->rules, struct lsk_rule, index)));
-    }
+    g_autoptr(GPtrArray) rules = lsk_rule_texts(plan->rules, LSK_FOLLOWED_RULES);
     json_object *record = json_object_new_object();
     lsk_record_set_number(record, "planned", plan->runs);
     lsk_record_set_text(record, "title",

@@ -218,12 +218,9 @@ static void add_notices(struct lsk_sheet *sheet) {
     struct lsk_campaign *campaign = sheet->campaign;
     g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(g_free);
     lsk_record_texts(sheet->end, "rules", rules);
-    for (guint index = 0; index < MIN(rules->len, LSK_FOLLOWED_RULES); index++) {
-        if ((sheet->rules_fired >> index & 1) == 0 && campaign->tally.runs > 0) {
-            g_ptr_array_add(campaign->notices, g_strdup_printf("the rule '%s' fired in no run",
-                                                               (char *)rules->pdata[index]));
-        }
-    }
+    if (campaign->tally.runs > 0) {
+ lsk_notice_idle_rules(rules, sheet->rules_fired, campaign->notices);
+}
     for (GTreeNode *node = g_tree_node_first(sheet->notices); node != NULL;
          node = g_tree_node_next(node)) {
         g_ptr_array_add(campaign->notices,

@@ -129,7 +129,7 @@ void lsk_shrink_steady_faults(struct lsk_shrinker *shrinker) {
         !lsk_shrinker_try(&spelled, spell_out(shrinker, NULL))) {
         return;
     }
-    lsk_shrinker_thin(&spelled, rules_of, 0);
+    lsk_shrinker_thin(&spelled, rules_of, 0, false);
     if (rules_of(spelled.best)->len <= rules_of(shrinker->best)->len + MOST_SPELLED_STEADY_FAULTS) {
         lsk_shrinker_try(shrinker, lsk_shrinker_candidate(&spelled));
     }
@@ -137,19 +137,27 @@ void lsk_shrink_steady_faults(struct lsk_shrinker *shrinker) {
     lsk_trial_free(spelled.best);
 }
 
+static bool is_spelled_out(const GArray *rules) {
+    bool spelled = true;
+    for (guint index = 0; index < rules->len; index++) {
+        const struct lsk_rule *rule = &g_array_index(rules, struct lsk_rule, index);
+        spelled &= !rule->has_rate && !is_steady(rule);
+    }
+    return spelled;
+}
+
 void lsk_shrink_fault_count(struct lsk_shrinker *shrinker) {
     guint steady = 0;
-    if (rules_of(shrinker->best)->len > 1) {
-        lsk_shrinker_thin(shrinker, rules_of, 0);
+    if (rules_of(shrinker->best)->len > 1 && !is_spelled_out(rules_of(shrinker->best))) {
+        lsk_shrinker_thin(shrinker, rules_of, 0, true);
     }
-    if (rules_of(shrinker->best)->len == 0 ||
-        !lsk_shrinker_try(shrinker, spell_out(shrinker, &steady))) {
+    if (!lsk_shrinker_try(shrinker, spell_out(shrinker, &steady))) {
         return;
     }
     if (rules_of(shrinker->best)->len > 1) {
-        lsk_shrinker_thin(shrinker, rules_of, steady);
+        lsk_shrinker_thin(shrinker, rules_of, steady, true);
     }
-    if (rules_of(shrinker->best)->len > 1) {
+    if (rules_of(shrinker->best)->len > MAX(steady, 1)) {
         move_one_fault(shrinker);
     }
 }

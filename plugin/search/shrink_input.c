@@ -64,12 +64,12 @@ void lsk_shrink_input(struct lsk_shrinker *shrinker) {
         if (!lsk_shrinker_try(shrinker, spell_out(shrinker))) {
             return;
         }
-        lsk_shrinker_thin(shrinker, lsk_trial_presses, scripted);
-    }
-    /* With no control run to tell, a game that is only left waiting for a press looks the same. */
+        lsk_shrinker_thin(shrinker, lsk_trial_presses, scripted, false);
+ }
+ /* With no control run to tell, a game that is only left waiting for a press looks the same. */
     const bool waits =
         shrinker->verdict == LSK_VERDICT_HANG || shrinker->verdict == LSK_VERDICT_ABORTED;
     if (shrinker->guarded || !waits) {
-        lsk_shrinker_thin(shrinker, lsk_trial_presses, 0);
+        lsk_shrinker_thin(shrinker, lsk_trial_presses, 0, false);
     }
 }

@@ -14,13 +14,15 @@ bool lsk_seeds_init(struct lsk_seeds *seeds, const struct lsk_scenario *scenario
     const bool swarms = lsk_settings_get(settings, "swarm") != NULL
                             ? lsk_settings_is_on(settings, "swarm")
                             : lsk_settings_get(settings, "survive") != NULL;
-    *seeds = (struct lsk_seeds){scenario, 0, scenario->length, NULL};
+    *seeds = (struct lsk_seeds){scenario, 0, scenario->length, NULL, scenario->rules};
     if (!lsk_scenario_read_time(scenario, "shortest", &seeds->shortest, error)) {
         return false;
     }
     seeds->shortest = swarms ? lsk_earlier(seeds->shortest, scenario->length) : scenario->length;
-    return lsk_settings_count(settings, "seeds", 1, UINT32_MAX, &seeds->count, error) &&
-           (!swarms || (seeds->bounds = lsk_swarm_bounds(scenario, error)) != NULL);
+    if (swarms && (seeds->rules = seeds->bounds = lsk_swarm_bounds(scenario, error)) == NULL) {
+        return false;
+    }
+    return lsk_settings_count(settings, "seeds", 1, UINT32_MAX, &seeds->count, error);
 }
 
 void lsk_seeds_clear(struct lsk_seeds *seeds) {
@@ -53,7 +55,8 @@ static char *name_for(void *context, uint64_t run) {
                            ((const struct lsk_seeds *)context)->scenario->seed + run);
 }
 
-static char *describe(const struct lsk_seeds *seeds, const GArray *rules) {
+static char *describe(const struct lsk_seeds *seeds) {
+    const GArray *rules = seeds->rules;
     GString *text = g_string_new(NULL);
     g_string_printf(text, "Seeds from %" PRIu64 ", ", seeds->scenario->seed);
     if (seeds->shortest < seeds->scenario->length) {
@@ -77,14 +80,13 @@ struct lsk_campaign *lsk_soak(const struct lsk_scenario *scenario,
     if (!lsk_seeds_init(&seeds, scenario, error)) {
         return NULL;
     }
-    const GArray *rules = seeds.bounds != NULL ? seeds.bounds : scenario->rules;
-    g_autofree char *method = describe(&seeds, rules);
+    g_autofree char *method = describe(&seeds);
     const struct lsk_plan plan = {
         .kind = LSK_CAMPAIGN_SOAK,
         .scenario = scenario,
         .method = method,
         .runs = seeds.count != 0 || options->budget_us != 0 ? seeds.count : LSK_DEFAULT_SEEDS,
-        .rules = rules,
+        .rules = seeds.rules,
         .context = &seeds,
         .trial = trial_for,
         .perform = perform,

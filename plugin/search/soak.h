@@ -13,6 +13,7 @@ struct lsk_seeds {
     uint64_t count;
     lsk_time shortest;
     GArray *bounds; /* NULL unless it is a swarm */
+ const GArray *rules; /* those, or else the scenario's */
 };
 
 /* The count is zero if the scenario does not say. */

@@ -64,10 +64,7 @@ static json_object *write_file(const struct lsk_specimen *specimen, const char *
     if (!lsk_trial_write(specimen->trial, result->verdict, path, notes, error)) {
         return NULL;
     }
-    g_autoptr(GPtrArray) texts = g_ptr_array_new_with_free_func(g_free);
-    for (guint index = 0; index < MIN(rules->len, MOST_RULES_LISTED); index++) {
-        g_ptr_array_add(texts, lsk_rule_format(&g_array_index(rules, struct lsk_rule, index)));
-    }
+    g_autoptr(GPtrArray) texts = lsk_rule_texts(rules, MOST_RULES_LISTED);
     json_object *record = json_object_new_object();
     lsk_record_set_number(record, "specimen", result->run);
     lsk_record_set_text(record, "file", file);

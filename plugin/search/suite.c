@@ -55,29 +55,26 @@ static bool next(void *context, uint64_t *index) {
     return *index < runner->suite->tests->len;
 }
 
-/* Of many seeds, all must pass if that is expected, and otherwise one must do as expected. */
+/* Of many seeds, all must pass if that is expected, and otherwise one must do as expected. Returns
+ * how many ran; `telling` is the run that says most, with the rules that fired in any. */
 static uint64_t play(const struct lsk_seeds *seeds, struct lsk_result *telling) {
-    const struct lsk_scenario *scenario = seeds->scenario;
-    const bool may_abort = lsk_settings_is_on(scenario->settings, "allow-abort");
+    const enum lsk_verdict expect = seeds->scenario->expect;
+    const bool may_abort = lsk_settings_is_on(seeds->scenario->settings, "allow-abort");
     const uint64_t usual = seeds->bounds != NULL ? LSK_DEFAULT_SEEDS : 1;
-    const uint64_t count = seeds->count != 0 ? seeds->count : usual;
-    for (uint64_t run = 0; run < count; run++) {
+    uint64_t runs = 0;
+    for (bool decided = false; !decided && runs < (seeds->count != 0 ? seeds->count : usual);) {
         struct lsk_result result;
-        lsk_seeds_play(seeds, run, &result);
-        const bool is_finding = result.verdict != LSK_VERDICT_PASS &&
-                                !(may_abort && result.verdict == LSK_VERDICT_ABORTED);
-        const bool is_excused = may_abort && telling->verdict == LSK_VERDICT_ABORTED;
-        const bool decides =
-            scenario->expect == LSK_VERDICT_PASS ? is_finding : result.verdict == scenario->expect;
-        if (run == 0 || decides || is_finding ||
-            (is_excused && result.verdict == LSK_VERDICT_PASS)) {
+        lsk_seeds_play(seeds, runs++, &result);
+        result.excused = may_abort && result.verdict == LSK_VERDICT_ABORTED;
+        result.rules_fired |= telling->rules_fired;
+        const bool is_finding = result.verdict != LSK_VERDICT_PASS && result.excused == 0;
+        decided = expect == LSK_VERDICT_PASS ? is_finding : result.verdict == expect;
+        if (runs == 1 || decided || is_finding || telling->excused != 0) {
             *telling = result;
         }
-        if (decides) {
-            return run + 1;
-        }
+        telling->rules_fired = result.rules_fired;
     }
-    return count;
+    return runs;
 }
 
 static json_object *judge(const char *program, const char *path, GError **error) {
@@ -98,6 +95,10 @@ static json_object *judge(const char *program, const char *path, GError **error)
     lsk_record_set_number(record, "runs", runs);
     lsk_record_set_number(record, "expect", scenario->expect);
     lsk_record_set_text(record, "command", command);
+    if (result.verdict == LSK_VERDICT_PASS) {
+        g_autoptr(GPtrArray) rules = lsk_rule_texts(seeds.rules, LSK_FOLLOWED_RULES);
+        lsk_notice_idle_rules(rules, result.rules_fired, scenario->notices);
+    }
     lsk_record_set_texts(record, "notices", scenario->notices);
     return record;
 }

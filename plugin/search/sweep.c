@@ -224,7 +224,12 @@ static struct lsk_campaign *place_faults(struct sweep *sweep,
 
 struct lsk_campaign *lsk_sweep(const struct lsk_scenario *scenario,
                                const struct lsk_search_options *options, GError **error) {
-    const struct lsk_setting *place = lsk_settings_get(scenario->settings, "place");
+    guint at = 0;
+    const struct lsk_setting *place = lsk_settings_next(scenario->settings, "place", &at);
+    if (lsk_settings_next(scenario->settings, "place", &at) != NULL) {
+        lsk_fail(error, "a sweep places one --fault. Put those for every case in the scenario file");
+        return NULL;
+    }
     if (place != NULL && g_ascii_strcasecmp(place->value, "boot-skew") == 0) {
         return lsk_sweep_boot_skew(scenario, options, error);
     }

@@ -142,7 +142,7 @@ static void bad_flags_are_refused_and_leave_no_folder(UNUSED_STATE) {
         {"soak --budget 10", "--budget"},
         {"soak --seeds 0", "--seeds"},
         {"soak --resume", "no campaign"},
-        {"sweep --fault drift", "boot-skew"},
+        {"sweep --fault drop --fault blank", "places one"}, {"sweep --fault drift", "boot-skew"},
         {"sweep --fault 'drop at=3'", "leave out"},
         {"sweep --fault slip", "nothing to strike"},
         {"sweep --transfers 900..", "--transfers"},

@@ -62,6 +62,12 @@ static void the_printed_command_repeats_the_failure(UNUSED_STATE) {
     assert_verdict(replay, "desync");
 }
 
+static void a_pass_says_when_its_fault_never_came(UNUSED_STATE) {
+    write_scenario("idle.yaml", "sync: tally\nfaults: [drop at=9999]\n");
+    g_autoptr(outcome) test = shell("linksoak test idle.yaml");
+    assert_contains(test->out, "note: the rule 'drop at=9999' fired in no run");
+}
+
 /* They name their ROMs in build/, and this build may be elsewhere. */
 static void our_examples_are_as_they_expect(UNUSED_STATE) {
     g_autoptr(outcome) test =
@@ -78,7 +84,8 @@ int main(void) {
         cmocka_unit_test(the_worst_result_is_the_exit_status),
         cmocka_unit_test(junit_is_well_formed_whatever_the_names),
         cmocka_unit_test(the_printed_command_repeats_the_failure),
-        cmocka_unit_test(our_examples_are_as_they_expect),
+        cmocka_unit_test(a_pass_says_when_its_fault_never_came),
+cmocka_unit_test(our_examples_are_as_they_expect),
     };
     return cmocka_run_group_tests(tests, write_scenarios, NULL);
 }
