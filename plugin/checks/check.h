@@ -2,13 +2,14 @@
 #ifndef LSK_CHECKS_CHECK_H
 #define LSK_CHECKS_CHECK_H
 
-#include "checks/findings.h"
+#include "checks/scripts.h"
 #include "checks/ticks.h"
 
 struct lsk_check_context {
     const struct lsk_scenario *scenario;
     struct lsk_rig *rig;
     struct lsk_findings *findings;
+    struct lsk_scripts *scripts;
     uint32_t state_size; /* of a tick */
 };
 
@@ -25,6 +26,7 @@ struct lsk_check {
 struct lsk_check *lsk_crash_check_new(const struct lsk_check_context *context);
 struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context);
 struct lsk_check *lsk_lockstep_check_new(const struct lsk_check_context *context);
+struct lsk_check *lsk_condition_check_new(const struct lsk_check_context *context);
 struct lsk_check *lsk_linked_check_new(const struct lsk_check_context *context);
 
 #endif

@@ -4,10 +4,8 @@
 
 /* In the order in which their doubts matter. */
 static struct lsk_check *(*const CONSTRUCTORS[])(const struct lsk_check_context *context) = {
-    lsk_crash_check_new,
-    lsk_linked_check_new,
-    lsk_lockstep_check_new,
-    lsk_hang_check_new,
+    lsk_crash_check_new,     lsk_linked_check_new, lsk_lockstep_check_new,
+    lsk_condition_check_new, lsk_hang_check_new,
 };
 
 struct lsk_checks {
@@ -19,9 +17,9 @@ struct lsk_checks {
 };
 
 struct lsk_checks *lsk_checks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
-                                  struct lsk_findings *findings) {
+                                  struct lsk_scripts *scripts, struct lsk_findings *findings) {
     struct lsk_checks *checks = g_new0(struct lsk_checks, 1);
-    checks->context = (struct lsk_check_context){scenario, rig, findings, 0};
+    checks->context = (struct lsk_check_context){scenario, rig, findings, scripts, 0};
     if (scenario->checks.tick.where != NULL) {
         checks->ticks = lsk_ticks_new(scenario, rig);
         checks->context.state_size = lsk_ticks_state_size(checks->ticks);
@@ -77,7 +75,8 @@ void lsk_checks_frame(struct lsk_checks *checks) {
 enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks) {
     struct lsk_findings *findings = checks->context.findings;
     for (struct lsk_check **check = checks->list; *check != NULL; check++) {
-        if ((*check)->finish != NULL && findings->failure.verdict == LSK_VERDICT_PASS) {
+        if ((*check)->finish != NULL && !findings->halted &&
+            findings->failure.verdict == LSK_VERDICT_PASS) {
             (*check)->finish(*check);
         }
     }
@@ -85,11 +84,12 @@ enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks) {
         return findings->failure.verdict;
     }
     if (findings->checks_held == 0) {
-        lsk_findings_doubt(findings, "%s",
-                           checks->ticks != NULL
-                               ? "Nothing was compared. Name the shared state with --sync"
-                               : "No check was given. Name the game's step counter with --tick "
-                                 "and its shared state with --sync");
+        lsk_findings_doubt(
+            findings, "%s",
+            checks->ticks != NULL
+                ? "Nothing was compared. Name the shared state with --sync"
+                : "No check was given. Name the game's step counter with --tick "
+                  "and its shared state with --sync, or give --always, --never or --reach");
     }
     return findings->doubt != NULL ? LSK_VERDICT_INCONCLUSIVE : LSK_VERDICT_PASS;
 }

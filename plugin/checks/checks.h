@@ -2,14 +2,14 @@
 #ifndef LSK_CHECKS_CHECKS_H
 #define LSK_CHECKS_CHECKS_H
 
-#include "checks/findings.h"
+#include "checks/scripts.h"
 #include "checks/ticks.h"
 
 struct lsk_checks;
 
-/* Before the rig first advances. It borrows all three. */
+/* Before the rig first advances. It borrows its arguments. */
 struct lsk_checks *lsk_checks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
-                                  struct lsk_findings *findings);
+                                  struct lsk_scripts *scripts, struct lsk_findings *findings);
 void lsk_checks_free(struct lsk_checks *checks);
 
 /* Shows each tick to one onlooker, such as a trace. */

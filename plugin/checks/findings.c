@@ -65,6 +65,17 @@ void lsk_findings_doubt(struct lsk_findings *findings, const char *format, ...) 
     }
 }
 
+void lsk_findings_halt(struct lsk_findings *findings, const char *format, ...) {
+    if (!findings->halted) {
+        va_list arguments;
+        va_start(arguments, format);
+        g_free(findings->doubt);
+        findings->doubt = g_strdup_vprintf(format, arguments);
+        findings->halted = true;
+        va_end(arguments);
+    }
+}
+
 void lsk_findings_notice(struct lsk_findings *findings, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -30,6 +30,7 @@ struct lsk_failure {
 struct lsk_findings {
     struct lsk_failure failure; /* the earliest */
     char *doubt;                /* why the run cannot pass, if no check failed */
+    bool halted;                /* a script broke, so there is no point in going on */
     uint64_t ticks_compared;
     uint32_t checks_held; /* how many of the user's checks really ran */
     GPtrArray *notices;   /* of text */
@@ -47,6 +48,8 @@ void lsk_failure_add_difference(struct lsk_failure *failure, struct lsk_differen
 
 /* The first doubt stands. Say what to do about it. */
 void lsk_findings_doubt(struct lsk_findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
+/* A doubt that goes before the others, and ends the run. */
+void lsk_findings_halt(struct lsk_findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void lsk_findings_notice(struct lsk_findings *findings, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
 

@@ -62,7 +62,8 @@ static void frame(struct lsk_check *check) {
         const lsk_time timeout = check->context->scenario->checks.timeout;
         if (progress->started && progress->time + timeout <= rig->link->barrier) {
             const lsk_time due = lsk_later(progress->time, whole_since(rig)) + timeout;
-            if (due <= rig->link->barrier) {
+            if (due <= rig->link->barrier &&
+                check->context->findings->failure.verdict != LSK_VERDICT_ABORTED) {
                 report(hang, player, due);
             }
         }

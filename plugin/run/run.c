@@ -34,6 +34,7 @@ struct lsk_run *lsk_run_new(const struct lsk_scenario *scenario,
     };
     for (uint32_t player = 0; player < scenario->players; player++) {
         rig.loadouts[player] = scenario->loadouts[player];
+        rig.borrowed[player] = options->borrowed[player];
         rig.boot_at[player] = lsk_scenario_boot_time(scenario, options->seed, player);
     }
     run->rig = lsk_rig_new(&rig);
@@ -41,13 +42,15 @@ struct lsk_run *lsk_run_new(const struct lsk_scenario *scenario,
         lsk_link_add_rule(run->rig->link, &g_array_index(scenario->rules, struct lsk_rule, index));
     }
     lsk_findings_init(&run->findings);
-    run->checks = lsk_checks_new(scenario, run->rig, &run->findings);
+    run->scripts = lsk_scripts_new(scenario, run->rig, options->seed, &run->findings);
+    run->checks = lsk_checks_new(scenario, run->rig, run->scripts, &run->findings);
     return run;
 }
 
 void lsk_run_free(struct lsk_run *run) {
     if (run != NULL) {
         lsk_checks_free(run->checks);
+        lsk_scripts_free(run->scripts);
         lsk_findings_clear(&run->findings);
         lsk_rig_free(run->rig);
         lsk_inputs_free(run->inputs);
@@ -59,8 +62,10 @@ bool lsk_run_step(struct lsk_run *run) {
     run->frames++;
     const lsk_time time = lsk_earlier(run->frames * LSK_CLOCKS_PER_FRAME, run->end);
     lsk_rig_advance(run->rig, time);
+    lsk_scripts_frame(run->scripts);
     lsk_checks_frame(run->checks);
-    return time < run->end && run->findings.failure.verdict == LSK_VERDICT_PASS;
+    return time < run->end && !run->findings.halted &&
+           run->findings.failure.verdict == LSK_VERDICT_PASS;
 }
 
 /* A rule that never fired tested nothing, though its author thinks that it did. */

@@ -18,6 +18,7 @@ struct lsk_run_options {
     /* If not NULL, has the last word on the keys that the scenario would hold. */
     uint16_t (*keys)(void *context, uint32_t player, uint32_t frame, uint16_t scripted);
     void *keys_context;
+    struct mCore *borrowed[LSK_MAX_PLAYERS]; /* as in struct lsk_rig_options */
 };
 
 struct lsk_run {
@@ -25,6 +26,7 @@ struct lsk_run {
     struct lsk_run_options options;
     struct lsk_rig *rig;
     struct lsk_inputs *inputs;
+    struct lsk_scripts *scripts;
     struct lsk_checks *checks;
     struct lsk_findings findings;
     lsk_time end; /* the scenario's length, unless the owner moves it */

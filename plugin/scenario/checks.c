@@ -17,6 +17,11 @@ const struct lsk_key_group LSK_CHECK_KEYS = {
          .help = "the counter that the game's step writes last"},
         {"sync", "WHERE", "state that must be equal at equal ticks", LSK_KEY_REPEATS, NULL, NULL},
         {.name = "timeout", .argument = "5s", .help = "a tick that stands this long is a hang"},
+        {"always", "LUA", "true on each console in every frame", LSK_KEY_REPEATS, NULL, NULL},
+        {"never", "LUA", "false on each console in every frame", LSK_KEY_REPEATS, NULL, NULL},
+        {"reach", "LUA", "true on each console in some frame", LSK_KEY_REPEATS, NULL, NULL},
+        {"aborted", "LUA", "true when the game has given up cleanly", LSK_KEY_REPEATS, NULL, NULL},
+        {"labels", "FILE.lua", "names the words in traces and reports", LSK_KEY_PATH, NULL, NULL},
         {"peek", "WHERE", "print it at the end", LSK_KEY_REPEATS, NULL, NULL},
         {"symbols", "FILE", "one for each ROM (those beside it)", LSK_KEY_REPEATS | LSK_KEY_PATH,
          NULL, NULL},
@@ -112,15 +117,35 @@ static bool read_tick(struct lsk_scenario *scenario, GError **error) {
                     setting->origin, LARGEST_TICK_BYTES, setting->value);
 }
 
+static bool read_conditions(struct lsk_scenario *scenario, GError **error) {
+    static const char *const keys[] = {"aborted", "always", "never", "reach"};
+    for (uint32_t kind = 0; kind < G_N_ELEMENTS(keys); kind++) {
+        const struct lsk_setting *setting = NULL;
+        for (guint at = 0;
+             (setting = lsk_settings_next(scenario->settings, keys[kind], &at)) != NULL;) {
+            const struct lsk_condition condition = {
+                kind, lsk_scenario_read_condition(scenario, setting, error)};
+            if (condition.snippet == NULL) {
+                return false;
+            }
+            g_array_append_val(scenario->checks.conditions, condition);
+        }
+    }
+    return true;
+}
+
 bool lsk_scenario_read_checks(struct lsk_scenario *scenario, GError **error) {
     struct lsk_check_plan *plan = &scenario->checks;
     plan->symbol_tables = g_ptr_array_new_with_free_func((GDestroyNotify)lsk_symbols_free);
     plan->syncs = g_array_new(FALSE, FALSE, sizeof(struct lsk_variable));
     plan->peeks = g_array_new(FALSE, FALSE, sizeof(struct lsk_variable));
+    plan->snippets = g_ptr_array_new_with_free_func((GDestroyNotify)lsk_snippet_free);
+    plan->conditions = g_array_new(FALSE, FALSE, sizeof(struct lsk_condition));
     plan->timeout = (lsk_time)DEFAULT_TIMEOUT_SECONDS * LSK_CLOCKS_PER_SECOND;
     return read_symbols(scenario, error) && read_tick(scenario, error) &&
            read_variables(scenario, "sync", LSK_MEMORY_OTHER_RAM, plan->syncs, error) &&
            read_variables(scenario, "peek", LSK_MEMORY_ROM, plan->peeks, error) &&
+           read_conditions(scenario, error) &&
            lsk_scenario_read_time(scenario, "timeout", &plan->timeout, error);
 }
 
@@ -128,22 +153,6 @@ void lsk_check_plan_clear(struct lsk_check_plan *plan) {
     g_clear_pointer(&plan->symbol_tables, g_ptr_array_unref);
     g_clear_pointer(&plan->syncs, g_array_unref);
     g_clear_pointer(&plan->peeks, g_array_unref);
-}
-
-bool lsk_place_read(const struct lsk_place *place, const struct lsk_console *console,
-                    enum lsk_platform platform, uint8_t *bytes) {
-    struct lsk_address address = place->address;
-    for (uint32_t index = 0; index < place->indirections; index++) {
-        uint32_t pointer = 0;
-        lsk_console_read(console, address, (uint8_t *)&pointer,
-                         platform == LSK_PLATFORM_GB ? 2 : 4);
-        address =
-            (struct lsk_address){GUINT32_FROM_LE(pointer) + place->offsets[index], LSK_BANK_MAPPED};
-        if (pointer == 0 || lsk_memory_kind(platform, address.offset, 1) == LSK_MEMORY_UNMAPPED) {
-            memset(bytes, 0, place->size);
-            return false;
-        }
-    }
-    lsk_console_read(console, address, bytes, place->size);
-    return true;
+    g_clear_pointer(&plan->snippets, g_ptr_array_unref);
+    g_clear_pointer(&plan->conditions, g_array_unref);
 }

@@ -151,3 +151,16 @@ const struct lsk_symbol *lsk_rival_label(const struct lsk_symbols *symbols,
     }
     return NULL;
 }
+
+bool lsk_has_local_labels(const struct lsk_symbols *symbols, const struct lsk_symbol *symbol) {
+    for (guint i = lsk_table_rank(symbols, symbol->address.offset + symbol->size); i-- > 0;) {
+        const struct lsk_symbol *other = symbols->all->pdata[i];
+        if (other->address.offset < symbol->address.offset) {
+            break;
+        }
+        if (is_local_label_of(other->name, symbol->name) && !lsk_is_end_label(other->name)) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -12,6 +12,7 @@ void lsk_guess_sizes(struct lsk_symbols *symbols);
 const struct lsk_symbol *lsk_rival_label(const struct lsk_symbols *symbols,
                                          const struct lsk_symbol *symbol);
 
+bool lsk_has_local_labels(const struct lsk_symbols *symbols, const struct lsk_symbol *symbol);
 bool lsk_is_end_label(const char *name);
 
 #endif

@@ -1,0 +1,165 @@
+#include "checks/scripts.h"
+
+enum {
+    SET_UP_FRAMES = 30,
+    BIOS_FRAMES = 360, /* its logo */
+};
+
+struct seat {
+    struct lsk_lua_game *game;
+    int *functions; /* by snippet; zero until compiled */
+    bool broken;
+};
+
+struct lsk_scripts {
+    const struct lsk_scenario *scenario;
+    const struct lsk_rig *rig;
+    struct lsk_findings *findings;
+    struct lsk_lua_world world;
+    lsk_time last_exchange[LSK_MAX_PLAYERS]; /* its start */
+    struct seat seats[LSK_MAX_PLAYERS];
+};
+
+static void note_transfer(void *context, const struct lsk_transfer *transfer) {
+    struct lsk_scripts *scripts = context;
+    const uint8_t members = lsk_transfer_is_exchange(transfer) ? transfer->members : 0;
+    for (uint32_t player = 0; player < scripts->rig->players; player++) {
+        if (lsk_has_player(members, player)) {
+            scripts->last_exchange[player] = transfer->start;
+        }
+    }
+}
+
+struct lsk_scripts *lsk_scripts_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
+                                    uint64_t seed, struct lsk_findings *findings) {
+    struct lsk_scripts *scripts = g_new0(struct lsk_scripts, 1);
+    scripts->scenario = scenario;
+    scripts->rig = rig;
+    scripts->findings = findings;
+    scripts->world = (struct lsk_lua_world){scenario->platform,       scenario->players, seed,
+                                            scenario->checks.symbols, rig->consoles,     0};
+    if (scenario->checks.snippets->len > 0) {
+        lsk_link_observe(
+            rig->link, &(struct lsk_link_observer){.context = scripts, .finished = note_transfer});
+    }
+    return scripts;
+}
+
+void lsk_scripts_free(struct lsk_scripts *scripts) {
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        lsk_lua_game_free(scripts->seats[player].game);
+        g_free(scripts->seats[player].functions);
+    }
+    g_free(scripts);
+}
+
+static bool is_ready(const struct lsk_scripts *scripts, uint32_t player) {
+    const struct lsk_console *console = scripts->rig->consoles[player];
+    const struct lsk_loadout *loadout = &scripts->scenario->loadouts[player];
+    const lsk_time on_since = lsk_console_dark_until(console);
+    const bool resumed =
+        loadout->state != NULL &&
+        on_since == lsk_scenario_boot_time(scripts->scenario, scripts->world.seed, player);
+    const lsk_time frames = resumed ? 0 : SET_UP_FRAMES + (loadout->bios != NULL ? BIOS_FRAMES : 0);
+    return lsk_console_is_on(console) &&
+           (scripts->last_exchange[player] > on_since ||
+            scripts->rig->link->barrier >= on_since + frames * LSK_CLOCKS_PER_FRAME);
+}
+
+void lsk_scripts_frame(struct lsk_scripts *scripts) {
+    scripts->world.ready = 0;
+    for (uint32_t player = 0; player < scripts->rig->players; player++) {
+        scripts->world.ready |= is_ready(scripts, player) ? lsk_player_bit(player) : 0;
+    }
+}
+
+static void give_up(struct lsk_scripts *scripts, const struct lsk_snippet *snippet, uint32_t player,
+                    const GError *error) {
+    g_autofree char *title = lsk_snippet_title(snippet);
+    scripts->seats[player].broken = true;
+    lsk_findings_halt(scripts->findings, "%s could not run on p%u: %s", title, player + 1,
+                      error->message);
+}
+
+static int function_of(struct lsk_scripts *scripts, const struct lsk_snippet *snippet,
+                       uint32_t player, GError **error) {
+    struct seat *seat = &scripts->seats[player];
+    if (seat->game == NULL) {
+        seat->game = lsk_lua_game_new(&scripts->world, player);
+        seat->functions = g_new0(int, scripts->scenario->checks.snippets->len);
+    }
+    int *function = &seat->functions[snippet->index];
+    if (*function == 0) {
+        lsk_lua_compile(seat->game->lua, snippet->name, snippet->source, function, error);
+    }
+    return *function;
+}
+
+static enum lsk_answer ask(struct lsk_scripts *scripts, const struct lsk_snippet *condition,
+                           uint32_t player, uint32_t rights) {
+    if (scripts->seats[player].broken) {
+        return LSK_ANSWER_ERROR;
+    }
+    g_autoptr(GError) error = NULL;
+    const int function = function_of(scripts, condition, player, &error);
+    const enum lsk_answer answer =
+        function != 0 ? lsk_lua_game_ask(scripts->seats[player].game, function, rights, &error)
+                      : LSK_ANSWER_ERROR;
+    if (answer == LSK_ANSWER_ERROR) {
+        give_up(scripts, condition, player, error);
+    }
+    return answer;
+}
+
+enum lsk_answer lsk_scripts_ask(struct lsk_scripts *scripts, const struct lsk_snippet *condition,
+                                uint32_t player) {
+    return lsk_has_player(scripts->world.ready & condition->players, player)
+               ? ask(scripts, condition, player, LSK_LUA_READS_PEERS)
+               : LSK_ANSWER_NOT_YET;
+}
+
+enum lsk_answer lsk_scripts_ask_alone(struct lsk_scripts *scripts,
+                                      const struct lsk_snippet *condition, uint32_t player) {
+    return ask(scripts, condition, player, LSK_LUA_ALONE);
+}
+
+/* A script that returns a function has set itself up: from then on the function plays. */
+static enum lsk_answer take_turn(struct lsk_lua_game *game, int function, GError **error) {
+    const uint32_t rights = LSK_LUA_READS_PEERS | LSK_LUA_WRITES;
+    const enum lsk_answer answer = lsk_lua_game_call(game, function, rights, error);
+    if (answer != LSK_ANSWER_YES || !lua_isfunction(game->lua, -1)) {
+        return answer;
+    }
+    lua_rawseti(game->lua, LUA_REGISTRYINDEX, function);
+    return lsk_lua_game_call(game, function, rights, error);
+}
+
+static bool take_keys(lua_State *lua, enum lsk_platform platform, uint16_t *keys, GError **error) {
+    bool has_keys = lua_type(lua, -1) == LUA_TSTRING;
+    *keys = 0;
+    if (has_keys && lua_rawlen(lua, -1) > 0) {
+        has_keys = lsk_keys_parse(lua_tostring(lua, -1), platform, keys, error);
+    } else if (!has_keys && lua_toboolean(lua, -1)) {
+        lsk_fail(error, "it gave a %s, and a bot gives keys such as \"A,DOWN\", or nothing",
+                 luaL_typename(lua, -1));
+    }
+    lua_pop(lua, 1);
+    return has_keys;
+}
+
+bool lsk_scripts_play(struct lsk_scripts *scripts, const struct lsk_snippet *bot, uint32_t player,
+                      uint16_t *keys) {
+    const struct seat *seat = &scripts->seats[player];
+    if (!lsk_has_player(scripts->world.ready & bot->players, player) || seat->broken) {
+        return false;
+    }
+    g_autoptr(GError) error = NULL;
+    const int function = function_of(scripts, bot, player, &error);
+    const bool has_keys = function != 0 &&
+                          take_turn(seat->game, function, &error) == LSK_ANSWER_YES &&
+                          take_keys(seat->game->lua, scripts->world.platform, keys, &error);
+    if (error != NULL) {
+        give_up(scripts, bot, player, error);
+    }
+    return has_keys;
+}

@@ -1,0 +1,83 @@
+#include "lua/bindings.h"
+
+#include "base/random.h"
+
+struct lsk_lua_game *lsk_lua_game_new(const struct lsk_lua_world *world, uint32_t player) {
+    struct lsk_lua_game *game = g_new0(struct lsk_lua_game, 1);
+    game->world = world;
+    game->player = player;
+    game->lua = lsk_lua_new(lsk_random(world->seed, LSK_STREAM_LUA, 0, player));
+    *(struct lsk_lua_game **)lua_getextraspace(game->lua) = game;
+    lsk_lua_open_places(game->lua);
+    lsk_lua_open_names(game->lua);
+    return game;
+}
+
+void lsk_lua_game_free(struct lsk_lua_game *game) {
+    if (game != NULL) {
+        lsk_lua_free(game->lua);
+        g_free(game);
+    }
+}
+
+void lsk_lua_too_early(lua_State *lua) {
+    lsk_lua_game_of(lua)->too_early = true;
+    lsk_lua_abandon(lua, "it is too early");
+}
+
+void lsk_lua_raise(lua_State *lua, const char *subject, GError *error) {
+    char message[1024];
+    g_strlcpy(message, error->message, sizeof message);
+    g_error_free(error);
+    luaL_error(lua, "%s: %s", subject, message);
+    g_assert_not_reached();
+}
+
+struct lsk_console *lsk_lua_console(lua_State *lua, uint32_t player, bool writes) {
+    const struct lsk_lua_game *game = lsk_lua_game_of(lua);
+    if (writes && (game->rights & LSK_LUA_WRITES) == 0) {
+        luaL_error(lua, "only a bot may write to the game's memory");
+    }
+    if (player != game->player && (game->rights & LSK_LUA_READS_PEERS) == 0) {
+        luaL_error(lua, "it is asked in the middle of a frame, so it cannot read another console");
+    }
+    if (player != game->player && (game->world->ready >> player & 1) == 0) {
+        lsk_lua_too_early(lua);
+    }
+    return game->world->consoles[player];
+}
+
+enum lsk_answer lsk_lua_game_call(struct lsk_lua_game *game, int function, uint32_t rights,
+                                  GError **error) {
+    game->rights = rights;
+    game->too_early = false;
+    lua_rawgeti(game->lua, LUA_REGISTRYINDEX, function);
+    if (lsk_lua_call(game->lua, 0, 1, error)) {
+        return LSK_ANSWER_YES;
+    }
+    if (!game->too_early) {
+        return LSK_ANSWER_ERROR;
+    }
+    g_clear_error(error);
+    return LSK_ANSWER_NOT_YET;
+}
+
+enum lsk_answer lsk_lua_game_ask(struct lsk_lua_game *game, int function, uint32_t rights,
+                                 GError **error) {
+    enum lsk_answer answer = lsk_lua_game_call(game, function, rights, error);
+    if (answer != LSK_ANSWER_YES) {
+        return answer;
+    }
+    lua_State *lua = game->lua;
+    if (lua_isboolean(lua, -1)) {
+        answer = lua_toboolean(lua, -1) ? LSK_ANSWER_YES : LSK_ANSWER_NO;
+    } else if (lua_type(lua, -1) == LUA_TNUMBER) {
+        answer = lua_tonumber(lua, -1) != 0 ? LSK_ANSWER_YES : LSK_ANSWER_NO;
+    } else {
+        lsk_fail(error, "it gave a %s value, and a condition gives true, false or a number",
+                 luaL_typename(lua, -1));
+        answer = LSK_ANSWER_ERROR;
+    }
+    lua_pop(lua, 1);
+    return answer;
+}

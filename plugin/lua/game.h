@@ -1,0 +1,57 @@
+/* Lua as one console's script sees it: the game's symbols as variables, `emu`, and the peers. */
+#ifndef LSK_LUA_GAME_H
+#define LSK_LUA_GAME_H
+
+#include "lua/sandbox.h"
+#include "mgba/console.h"
+#include "scenario/symbols/symbols.h"
+
+struct lsk_lua_world {
+    enum lsk_platform platform;
+    uint32_t players;
+    uint64_t seed;
+    struct lsk_symbols *const *symbols;
+    struct lsk_console *const *consoles;
+    uint8_t ready; /* the consoles whose memory means something */
+};
+
+/* What a call may do besides reading its own console. Peers stand still only between frames. */
+enum lsk_lua_rights {
+    LSK_LUA_ALONE = 0,
+    LSK_LUA_READS_PEERS = 1 << 0,
+    LSK_LUA_WRITES = 1 << 1,
+};
+
+enum lsk_answer {
+    LSK_ANSWER_NO,
+    LSK_ANSWER_YES,
+    LSK_ANSWER_NOT_YET, /* it needs a console that is not ready, or a pointer that leads nowhere */
+    LSK_ANSWER_ERROR,
+};
+
+struct lsk_lua_game {
+    lua_State *lua;
+    const struct lsk_lua_world *world; /* borrowed */
+    uint32_t player;
+    uint32_t rights;
+    bool too_early;
+};
+
+struct lsk_lua_game *lsk_lua_game_new(const struct lsk_lua_world *world, uint32_t player);
+void lsk_lua_game_free(struct lsk_lua_game *game);
+
+/* An expression, or statements that return a value. Gives a reference in Lua's registry. */
+bool lsk_lua_compile(lua_State *lua, const char *name, const char *source, int *function,
+                     GError **error);
+/* Finds what it can without running: bad syntax, misspelt names, and tests that cannot work. The
+ * game's world needs no consoles. */
+bool lsk_lua_vet(struct lsk_lua_game *game, const char *name, const char *source, GError **error);
+
+/* YES if the function ran to its end; its result is then on the stack. */
+enum lsk_answer lsk_lua_game_call(struct lsk_lua_game *game, int function, uint32_t rights,
+                                  GError **error);
+/* The same for a condition. As in C, zero is false. */
+enum lsk_answer lsk_lua_game_ask(struct lsk_lua_game *game, int function, uint32_t rights,
+                                 GError **error);
+
+#endif

@@ -1,0 +1,210 @@
+/* Compiles a script, and reads it for mistakes that running it might never show: a name that is
+ * misspelt in a branch not taken, or a test whose answer is always the same. */
+#include "lua/bindings.h"
+
+/* Comments, strings, names and numbers, then operators. Lua has accepted the text already. */
+static const char TOKEN[] = "(?s)(?:--)?\\[(=*)\\[.*?\\]\\1\\]|--[^\\n]*+|"
+                            "\"(?:\\\\.|[^\"\\\\]++)*+\"|'(?:\\\\.|[^'\\\\]++)*+'|"
+                            "\\d[\\w.]*+|\\w++|->|[=~<>]=|\\.\\.++|::|\\S";
+
+static const char KEYWORDS[] = "and break do else elseif end false for function goto if in local "
+                               "nil not or repeat return then true until while _ENV";
+
+static gpointer compile_pattern(gpointer unused G_GNUC_UNUSED) {
+    return g_regex_new(TOKEN, G_REGEX_RAW, 0, NULL);
+}
+
+static const GRegex *token_pattern(void) {
+    static GOnce once = G_ONCE_INIT;
+    return g_once(&once, compile_pattern, NULL);
+}
+
+static gboolean respell(const GMatchInfo *match, GString *text, gpointer unused G_GNUC_UNUSED) {
+    g_autofree char *token = g_match_info_fetch(match, 0);
+    g_string_append(text, strcmp(token, "->") == 0 ? "." : token);
+    return FALSE;
+}
+
+/* C's `->` means nothing in Lua, so it can stand for a dot. */
+static char *without_arrows(const char *source) {
+    char *text = strstr(source, "->") != NULL
+                     ? g_regex_replace_eval(token_pattern(), source, -1, 0, 0, respell, NULL, NULL)
+                     : NULL;
+    return text != NULL ? text : g_strdup(source);
+}
+
+bool lsk_lua_compile(lua_State *lua, const char *name, const char *source, int *function,
+                     GError **error) {
+    g_autofree char *statements = without_arrows(source);
+    g_autofree char *expression = g_strconcat("return ", statements, NULL);
+    const bool has_return = strstr(statements, "return") != NULL || strchr(source, '\n') != NULL;
+    if (!lsk_lua_load(lua, name, expression, strlen(expression), has_return ? NULL : error) &&
+        !(has_return && lsk_lua_load(lua, name, statements, strlen(statements), error))) {
+        return false;
+    }
+    *function = luaL_ref(lua, LUA_REGISTRYINDEX);
+    return true;
+}
+
+struct reading {
+    struct lsk_lua_game *game;
+    GPtrArray *tokens;
+    GHashTable *locals; /* every name that the script declares anywhere */
+};
+
+/* "$" stands before the first token and after the last. */
+static const char *token_at(const struct reading *reading, guint index) {
+    return index < reading->tokens->len ? g_ptr_array_index(reading->tokens, index) : "$";
+}
+
+static bool is_among(const char *token, const char *words) {
+    const size_t length = strlen(token);
+    for (const char *word = words; *word != '\0'; word += strspn(word, " ")) {
+        const size_t word_length = strcspn(word, " ");
+        if (word_length == length && memcmp(word, token, length) == 0) {
+            return true;
+        }
+        word += word_length;
+    }
+    return false;
+}
+
+static bool is_name(const char *token) {
+    return (g_ascii_isalpha(token[0]) || token[0] == '_') && !is_among(token, KEYWORDS);
+}
+
+static void split(struct reading *reading, const char *text) {
+    g_autoptr(GMatchInfo) match = NULL;
+    bool declares = false;
+    for (g_regex_match(token_pattern(), text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        char *token = g_match_info_fetch(match, 0);
+        if (g_str_has_prefix(token, "--")) {
+            g_free(token);
+            continue;
+        }
+        g_ptr_array_add(reading->tokens, token);
+        if (declares && is_name(token)) {
+            g_hash_table_add(reading->locals, token);
+        } else {
+            declares = is_among(token, "local for function goto ::") ||
+                       (declares && is_among(token, ", ( . : <"));
+        }
+    }
+}
+
+static guint closing_bracket(const struct reading *reading, guint at) {
+    for (int depth = 0; at < reading->tokens->len; at++) {
+        depth += is_among(token_at(reading, at), "[") - is_among(token_at(reading, at), "]");
+        if (depth == 0) {
+            break;
+        }
+    }
+    return at;
+}
+
+/* Follows members and elements from the token at `*end`, and moves it past them. */
+static bool follow(const struct reading *reading, guint *end, struct lsk_lua_name *found,
+                   GError **error) {
+    for (bool more = true; more;) {
+        const char *step = token_at(reading, *end);
+        const char *key = token_at(reading, *end + 1);
+        struct lsk_place *place = &found->place;
+        if (found->meaning == LSK_LUA_EMU) {
+            return !is_among(step, ". :") || lsk_lua_check_method(key, error);
+        }
+        if (found->meaning == LSK_LUA_CONSOLE && is_among(step, ".")) {
+            more = lsk_lua_look_up(reading->game, (uint32_t)found->number, key, found, error);
+            *end += 2;
+        } else if (found->meaning == LSK_LUA_PLACE && is_among(step, ".")) {
+            lsk_place_settle(place, place->address);
+            more = lsk_place_member(place, key, place, error);
+            *end += 2;
+        } else if (found->meaning == LSK_LUA_PLACE && is_among(step, "[")) {
+            const guint close = closing_bracket(reading, *end);
+            const uint64_t index = close == *end + 2 ? g_ascii_strtoull(key, NULL, 10) : 0;
+            lsk_place_settle(place, place->address);
+            more = lsk_place_element(place, (uint32_t)MIN(index, UINT32_MAX), place, error);
+            *end = close + 1;
+        } else {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The operand that the tokens from `start` to `end` are tested for equality with, or "". */
+static const char *compared_with(const struct reading *reading, guint start, guint end) {
+    if (is_among(token_at(reading, end), "== ~=")) {
+        return token_at(reading, end + 1);
+    }
+    return is_among(token_at(reading, start - 1), "== ~=") ? token_at(reading, start - 2) : "";
+}
+
+static bool vet_use(const struct reading *reading, guint start, guint end,
+                    const struct lsk_place *place, GError **error) {
+    const char *before = token_at(reading, start - 1);
+    const char *after = token_at(reading, end);
+    const char *other = is_among(before, "#") ? "" : compared_with(reading, start, end);
+    const bool meets_number = g_ascii_isdigit(other[0]) || is_among(other, "-");
+    const bool is_tested =
+        is_among(before, "not") ||
+        (is_among(before, "$ ( or if elseif while return") && is_among(after, "and or then do")) ||
+        (is_among(before, "and") && is_among(after, "and then do"));
+    if (!lsk_lua_is_scalar(place)) {
+        return !(meets_number || is_tested || is_among(other, "nil true false")) ||
+               lsk_fail(error, "it is not one number. Name a part of it, or read it with "
+                               "emu:value('WHERE'), which takes a pointer and NAME:BYTES too");
+    }
+    if (lsk_place_kind(place) == LSK_KIND_BOOL) {
+        return !meets_number ||
+               lsk_fail(error, "it is a bool, which equals no number. Compare it with true");
+    }
+    return !(is_tested || is_among(other, "nil true false")) ||
+           lsk_fail(error, "it is a number, and to Lua even 0 is true. Compare it with 0");
+}
+
+static bool vet_name(const struct reading *reading, guint start, GError **error) {
+    const char *name = token_at(reading, start);
+    const bool is_table_key = is_among(token_at(reading, start - 1), "{ , ;") &&
+                              is_among(token_at(reading, start + 1), "=");
+    if (!is_name(name) || is_table_key || is_among(token_at(reading, start - 1), ". :") ||
+        g_hash_table_contains(reading->locals, name)) {
+        return true;
+    }
+    struct lsk_lua_name found;
+    guint end = start + 1;
+    if (lsk_lua_look_up(reading->game, reading->game->player, name, &found, error) &&
+        follow(reading, &end, &found, error) &&
+        (found.meaning != LSK_LUA_PLACE || vet_use(reading, start, end, &found.place, error))) {
+        return true;
+    }
+    g_autoptr(GString) path = g_string_new(NULL);
+    for (guint index = start; index < end; index++) {
+        g_string_append(path, token_at(reading, index));
+    }
+    g_prefix_error(error, "%s: ", path->str);
+    return false;
+}
+
+bool lsk_lua_vet(struct lsk_lua_game *game, const char *name, const char *source, GError **error) {
+    int function = LUA_NOREF;
+    if (!lsk_lua_compile(game->lua, name, source, &function, error)) {
+        if (strchr(source, '!') != NULL || strstr(source, "&&") != NULL ||
+            strstr(source, "||") != NULL) {
+            g_prefix_error(error, "Lua writes ~=, not, and, or for C's !=, !, &&, ||. ");
+        }
+        return false;
+    }
+    g_autofree char *text = without_arrows(source);
+    g_autoptr(GPtrArray) tokens = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) locals = g_hash_table_new(g_str_hash, g_str_equal);
+    struct reading reading = {game, tokens, locals};
+    split(&reading, text);
+    for (guint index = 0; index < tokens->len; index++) {
+        if (!vet_name(&reading, index, error)) {
+            return false;
+        }
+    }
+    return true;
+}
