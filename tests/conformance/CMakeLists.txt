@@ -20,3 +20,7 @@ set_tests_properties(cable-schedules PROPERTIES DISABLED ON)
 add_unit_test(faults-observed SOURCES faults.c LIBRARIES meter-readings)
 add_unit_test(fault-rules SOURCES rules.c LIBRARIES meter-readings)
 add_dependencies(test-fault-rules rom-four-player-gba)
+
+add_unit_test(conformance-suite SOURCES suite.c LIBRARIES test-support)
+add_dependencies(test-conformance-suite rom-conformance-gb rom-conformance-chain-gba
+    rom-conformance-crossed-gba rom-conformance-uart-gba)
