@@ -1,0 +1,64 @@
+/* One thing that happened in a run, as traces and the report's timeline show it. */
+#ifndef LSK_REPORT_TRACE_EVENT_H
+#define LSK_REPORT_TRACE_EVENT_H
+
+#include "cable/transfer.h"
+#include "faults/ledger.h"
+
+/* Events of one time come in this order. */
+enum lsk_event_kind {
+    LSK_EVENT_PINS,
+    LSK_EVENT_FAULT,
+    LSK_EVENT_POWER,
+    LSK_EVENT_INTERRUPT,
+    LSK_EVENT_TRANSFER,
+    LSK_EVENT_TICK,
+    LSK_EVENT_HAZARD,
+    LSK_EVENT_PRINT,
+    LSK_EVENT_KIND_COUNT,
+};
+
+extern const char *const LSK_EVENT_NAMES[LSK_EVENT_KIND_COUNT];
+
+/* A word that `player` sent, if it is `from` itself; otherwise one that it got in place of what
+ * `from` sent. Words that arrive intact are not listed twice. */
+struct lsk_word {
+    uint8_t player;
+    uint8_t from;
+    uint32_t value;
+    char *label; /* or NULL */
+};
+
+struct lsk_exchange {
+    struct lsk_transfer transfer;
+    uint8_t reached;                   /* whose pins it moved, listening or not */
+    uint8_t upstream[LSK_MAX_PLAYERS]; /* whose SO was on each SI; LSK_MAX_PLAYERS for none */
+    uint32_t word_count;
+    struct lsk_word words[LSK_MAX_PLAYERS * LSK_MAX_PLAYERS];
+};
+
+struct lsk_event {
+    enum lsk_event_kind kind;
+    lsk_time time;   /* of a transfer, its start */
+    uint32_t player; /* of a transfer, its owner */
+    char *text;      /* a fault's rule, a hazard's sentence, a print */
+    char **values;   /* of a tick: the variables that a page follows; or NULL */
+    union {
+        uint8_t pins[LSK_MAX_PLAYERS]; /* the levels between transfers */
+        struct lsk_fault fault;
+        bool on;
+        struct lsk_exchange *exchange;
+        uint64_t tick;
+        const char *hazard;
+        uint32_t level;
+    };
+};
+
+void lsk_event_free(struct lsk_event *event);
+
+/* lines.c and json_lines.c: each appends whole lines. */
+void lsk_event_append_heading(GString *text, uint32_t players);
+void lsk_event_append_text(GString *text, const struct lsk_event *event, uint32_t players);
+void lsk_event_append_json(GString *text, const struct lsk_event *event, uint32_t players);
+
+#endif

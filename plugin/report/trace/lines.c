@@ -1,0 +1,119 @@
+/* Events as aligned text: the time, what happened, and a column for each console. */
+#include "report/trace/exchange.h"
+
+#include "report/text.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum {
+    EVENT_COLUMN = 21,
+    FIRST_PLAYER_COLUMN = 39,
+    PLAYER_COLUMN_WIDTH = 34,
+};
+
+/* Adds to the last line from `column` on, or after a gap if the line is already past it. */
+G_GNUC_PRINTF(3, 4)
+static void put(GString *text, uint32_t column, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = lsk_text_for_terminal(g_strdelimit(raw, "\n\t", ' '));
+
+    const char *newline = memrchr(text->str, '\n', text->len);
+    const glong width = g_utf8_strlen(newline != NULL ? newline + 1 : text->str, -1);
+    g_string_append_printf(text, "%*s%s", (int)MAX((glong)column - width, 2), "", safe);
+}
+
+static uint32_t column_of(uint32_t player) {
+    return FIRST_PLAYER_COLUMN + PLAYER_COLUMN_WIDTH * player;
+}
+
+void lsk_event_append_heading(GString *text, uint32_t players) {
+    g_string_append(text, "#    seconds  frame");
+    put(text, EVENT_COLUMN, "event");
+    for (uint32_t player = 0; player < players; player++) {
+        put(text, column_of(player), "p%u", player + 1);
+    }
+    g_string_append_c(text, '\n');
+}
+
+static void put_word(GString *text, const struct lsk_transfer *transfer,
+                     const struct lsk_word *word) {
+    const bool sent = word->from == word->player;
+    g_autofree char *source = !sent && transfer->mode == LSK_MODE_MULTI
+                                  ? g_strdup_printf(" for p%u", word->from + 1)
+                                  : NULL;
+    put(text, column_of(word->player), "%s%0*" PRIX32 "%s%s%s%s", sent ? "" : "got ",
+        (transfer->bits + 3) / 4, word->value, source != NULL ? source : "",
+        sent && word->player == transfer->owner ? "*"
+        : sent && word->label != NULL           ? " "
+                                                : "",
+        word->label != NULL ? " " : "", word->label != NULL ? word->label : "");
+}
+
+static void put_transfer(GString *text, const struct lsk_exchange *exchange, uint32_t players) {
+    const struct lsk_transfer *transfer = &exchange->transfer;
+    const struct lsk_word *end = exchange->words + exchange->word_count;
+    put(text, EVENT_COLUMN, "%s #%" PRIu64, lsk_mode_name(transfer->mode), transfer->number);
+    for (uint32_t player = 0; player < players; player++) {
+        const char *absence = lsk_exchange_absence(exchange, player);
+        if (absence != NULL) {
+            put(text, column_of(player), "(%s)", absence);
+        }
+        for (const struct lsk_word *word = exchange->words; word < end; word++) {
+            if (word->player == player && word->from == player) {
+                put_word(text, transfer, word);
+            }
+        }
+    }
+    if (transfer->cancelled) {
+        put(text, column_of(players), "cancelled");
+    }
+    if (transfer->disturbance.delay != 0) {
+        put(text, column_of(players), "%.3f ms late",
+            1000 * lsk_seconds(transfer->disturbance.delay));
+    }
+    for (const struct lsk_word *word = exchange->words; word < end; word++) {
+        if (word->from != word->player) {
+            g_string_append_c(text, '\n');
+            put_word(text, transfer, word);
+        }
+    }
+    for (uint32_t player = 0; player < players; player++) {
+        if (lsk_has_player(transfer->errors, player)) {
+            g_string_append_c(text, '\n');
+            put(text, column_of(player), "error bit set");
+        }
+    }
+}
+
+void lsk_event_append_text(GString *text, const struct lsk_event *event, uint32_t players) {
+    const uint32_t column = column_of(event->player);
+    g_string_append_printf(text, "%12.6f %6" PRIu64, lsk_seconds(event->time),
+                           event->time / LSK_CLOCKS_PER_FRAME);
+    if (event->kind != LSK_EVENT_TRANSFER) {
+        put(text, EVENT_COLUMN, "%s", LSK_EVENT_NAMES[event->kind]);
+    }
+    switch (event->kind) {
+    case LSK_EVENT_TRANSFER:
+        put_transfer(text, event->exchange, players);
+        break;
+    case LSK_EVENT_POWER:
+        put(text, column, "%s", event->on ? "on" : "off");
+        break;
+    case LSK_EVENT_INTERRUPT:
+        put(text, column, "serial");
+        break;
+    case LSK_EVENT_TICK:
+        put(text, column, "tick %" PRIu64, event->tick);
+        break;
+    case LSK_EVENT_HAZARD:
+        put(text, column, "%s: %s", event->hazard, event->text);
+        break;
+    default:
+        put(text, column, "%s", event->text);
+    }
+    g_string_append_c(text, '\n');
+}
