@@ -1,5 +1,8 @@
 #include "hosts/cli/cli.h"
 
+#include "hosts/cli/capture.h"
+#include "hosts/cli/destinations.h"
+#include "report/html/html.h"
 #include "report/json.h"
 #include "report/text.h"
 
@@ -7,51 +10,83 @@ static const struct lsk_key_group OUTPUT_KEYS = {
     "Output",
     (const struct lsk_key_spec[]){
         {"json", NULL, "one JSON object, and nothing else", LSK_KEY_FLAG_ONLY, NULL, NULL},
-        {"screenshot", "FILE.png", "all screens at the end", LSK_KEY_FLAG_ONLY, NULL, NULL},
+        {"out", "DIR", "the folder for report.html (a fresh linksoak-out)", LSK_KEY_FLAG_ONLY, NULL,
+         NULL},
+        {"report", NULL, "write it for any verdict; --no-report for none", LSK_KEY_FLAG_ONLY, NULL,
+         NULL},
         {0},
     },
 };
 
-static bool save_screenshot(const struct lsk_run *run, const char *path, GError **error) {
-    const struct lsk_picture picture = lsk_rig_picture(run->rig);
-    g_autoptr(GBytes) png = lsk_picture_to_png(&picture);
-    g_free(picture.pixels);
-    return g_file_set_contents(path, g_bytes_get_data(png, NULL), (gssize)g_bytes_get_size(png),
-                               error);
+/* With --out, a pass replaces the page too, or an old failure would seem to stand. */
+static bool wants_page(const struct lsk_settings *settings, enum lsk_verdict verdict) {
+    if (lsk_settings_get(settings, "report") != NULL) {
+        return lsk_settings_is_on(settings, "report");
+    }
+    return lsk_verdict_is_failure(verdict) || lsk_settings_get(settings, "out") != NULL;
+}
+
+/* Returns its path, or NULL. The verdict stands either way. */
+static char *write_page(const struct lsk_run *run, const char *command) {
+    const struct lsk_settings *settings = run->scenario->settings;
+    if (!wants_page(settings, run->verdict)) {
+        return NULL;
+    }
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = lsk_cli_out_folder(settings, &error);
+    g_autofree char *path = folder != NULL ? g_build_filename(folder, "report.html", NULL) : NULL;
+    if (path == NULL || !lsk_cli_may_write(settings, path, &error) ||
+        !lsk_html_write_run(run, command, path, &error)) {
+        lsk_cli_warn("no report is written: %s", error->message);
+        return NULL;
+    }
+    return g_steal_pointer(&path);
+}
+
+static void print_json(const struct lsk_run *run, const char *command) {
+    g_autofree char *page = write_page(run, command);
+    json_object *object = lsk_json_run(run, command);
+    json_object_object_add(object, "report", page != NULL ? lsk_json_text(page) : NULL);
+    lsk_cli_print_json(object);
+}
+
+/* The verdict comes first, since the page takes a replay. */
+static void print_text(const struct lsk_run *run, const char *command) {
+    g_autoptr(GString) text = g_string_new(NULL);
+    lsk_report_run(text, run, command);
+    lsk_cli_print(text->str);
+    g_autofree char *page = write_page(run, command);
+    if (page != NULL) {
+        g_string_printf(text, "\nSee it in:\n  %s\n", page);
+        lsk_cli_print(text->str);
+    }
 }
 
 static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **error) {
-    const struct lsk_setting *screenshot = lsk_settings_get(invocation->settings, "screenshot");
-    if (screenshot != NULL && !g_str_has_suffix(screenshot->value, ".png")) {
-        lsk_fail(error, "--screenshot: give a name that ends in .png");
-        return LSK_EXIT_BAD_INPUT;
-    }
     g_autoptr(lsk_scenario) scenario = lsk_cli_scenario(invocation->settings, error);
-    if (scenario == NULL) {
+    g_auto(lsk_capture_plan) plan = {0};
+    if (scenario == NULL || !lsk_capture_plan_read(&plan, scenario, error)) {
         return LSK_EXIT_BAD_INPUT;
     }
-    g_autoptr(lsk_run) run = lsk_run_whole(
-        scenario, &(struct lsk_run_options){.seed = scenario->seed, .screens = screenshot != NULL});
+    bool captured = false;
+    g_autoptr(lsk_run) run = lsk_capture_run(&plan, scenario, &captured);
     g_autofree char *command = lsk_cli_repeat_command(invocation, scenario->seed);
     if (lsk_settings_is_on(invocation->settings, "json")) {
-        lsk_cli_print_json(lsk_json_run(run, command));
+        print_json(run, command);
     } else {
-        g_autoptr(GString) text = g_string_new(NULL);
-        lsk_report_run(text, run, command);
-        lsk_cli_print(text->str);
+        print_text(run, command);
     }
-    if (screenshot != NULL && !save_screenshot(run, screenshot->value, error)) {
-        return LSK_EXIT_BAD_INPUT;
-    }
-    return lsk_cli_exit_for(run->verdict);
+    /* A file that was asked for by name and is missing must not go unnoticed in a script. */
+    return captured || lsk_verdict_is_failure(run->verdict) ? lsk_cli_exit_for(run->verdict)
+                                                            : LSK_EXIT_BAD_INPUT;
 }
 
 const struct lsk_command LSK_RUN_COMMAND = {
     .name = "run",
     .summary = "one run, in detail",
     .example = "linksoak run game.gba --press all:START@60 --tick game.tick --sync game --drop 1%",
-    .keys =
-        (const struct lsk_key_group *const[]){&LSK_CONSOLE_KEYS, &LSK_RUN_KEYS, &LSK_FAULT_KEYS,
-                                              &LSK_INPUT_KEYS, &LSK_CHECK_KEYS, &OUTPUT_KEYS, NULL},
+    .keys = (const struct lsk_key_group *const[]){&LSK_CONSOLE_KEYS, &LSK_RUN_KEYS, &LSK_FAULT_KEYS,
+                                                  &LSK_INPUT_KEYS, &LSK_CHECK_KEYS, &OUTPUT_KEYS,
+                                                  &LSK_CAPTURE_KEYS, NULL},
     .perform = perform,
 };

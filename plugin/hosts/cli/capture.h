@@ -1,0 +1,35 @@
+/* What `run` writes as it goes: traces, screenshots and a clip. */
+#ifndef LSK_HOSTS_CLI_CAPTURE_H
+#define LSK_HOSTS_CLI_CAPTURE_H
+
+#include "report/trace/labels.h"
+#include "report/trace/trace.h"
+#include "run/run.h"
+
+extern const struct lsk_key_group LSK_CAPTURE_KEYS;
+
+struct lsk_shot {
+    char *path;
+    uint64_t frame; /* zero for the run's last */
+};
+
+struct lsk_capture_plan {
+    GPtrArray *traces; /* of paths, borrowed from the settings; "-" is the terminal */
+    GArray *shots;     /* of struct lsk_shot */
+    const char *video;
+    struct lsk_window window;
+    struct lsk_labels *labels;
+};
+
+/* Checks every flag and destination, and writes nothing. Clear the plan whatever it returns. */
+bool lsk_capture_plan_read(struct lsk_capture_plan *plan, const struct lsk_scenario *scenario,
+                           GError **error);
+void lsk_capture_plan_clear(struct lsk_capture_plan *plan);
+typedef struct lsk_capture_plan lsk_capture_plan;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(lsk_capture_plan, lsk_capture_plan_clear)
+
+/* Runs the scenario to its verdict. An output that fails is warned of, and clears `*complete`. */
+struct lsk_run *lsk_capture_run(const struct lsk_capture_plan *plan,
+                                const struct lsk_scenario *scenario, bool *complete);
+
+#endif

@@ -1,0 +1,108 @@
+#include "hosts/cli/video.h"
+
+#include "base/platform.h"
+
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Doubled, so that halving the colours' resolution blurs no pixel. */
+#define DOUBLED "scale=iw*2:ih*2:flags=neighbor"
+
+static const struct {
+    const char *suffix;
+    const char *filter;
+} FORMATS[] = {
+    {".mp4", DOUBLED ",format=yuv420p"},
+    {".mkv", DOUBLED ",format=yuv420p"},
+    {".webm", DOUBLED ",format=yuv420p"},
+    {".gif", "fps=30,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"},
+};
+
+struct lsk_video {
+    char *path;
+    GPid encoder;
+    FILE *pipe;
+    GError *error;
+};
+
+static const char *filter_for(const char *path) {
+    g_autofree char *name = g_ascii_strdown(path, -1);
+    for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++) {
+        if (g_str_has_suffix(name, FORMATS[index].suffix)) {
+            return FORMATS[index].filter;
+        }
+    }
+    return NULL;
+}
+
+bool lsk_video_check(const char *path, GError **error) {
+    if (filter_for(path) == NULL) {
+        return lsk_fail(error, "'%s' names no format. End it in .mp4, .mkv, .webm or .gif", path);
+    }
+    g_autofree char *program = g_find_program_in_path("ffmpeg");
+    return program != NULL ||
+           lsk_fail(error, "ffmpeg is not on the PATH. Install it, or use --screenshot");
+}
+
+struct lsk_video *lsk_video_new(const char *path) {
+    struct lsk_video *video = g_new0(struct lsk_video, 1);
+    video->path = g_strdup(path);
+    return video;
+}
+
+static void start(struct lsk_video *video, const struct lsk_picture *picture) {
+    g_autofree char *options = g_strdup_printf(
+        "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb0 -video_size %ux%u "
+        "-framerate %d/%d -i pipe:0 -vf %s",
+        picture->width, picture->height, LSK_CLOCKS_PER_SECOND, LSK_CLOCKS_PER_FRAME,
+        filter_for(video->path));
+    g_auto(GStrv) words = g_strsplit(options, " ", -1);
+    /* The prefix keeps a name from being read as an option or a protocol. */
+    g_autofree char *output = g_strconcat("file:", video->path, NULL);
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)words);
+    g_strv_builder_add(builder, output);
+    g_auto(GStrv) arguments = g_strv_builder_end(builder);
+
+    unlink(video->path); /* ffmpeg would write through a link */
+    int descriptor = -1;
+    if (g_spawn_async_with_pipes(
+            NULL, arguments, NULL,
+            G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL, NULL,
+            NULL, &video->encoder, &descriptor, NULL, NULL, &video->error)) {
+        signal(SIGPIPE, SIG_IGN); /* if it dies, its exit status says so */
+        video->pipe = fdopen(descriptor, "w");
+    }
+}
+
+void lsk_video_add(struct lsk_video *video, const struct lsk_picture *picture) {
+    if (video->pipe == NULL && video->error == NULL) {
+        start(video, picture);
+    }
+    if (video->pipe != NULL) {
+        fwrite(picture->pixels, sizeof *picture->pixels * picture->width, picture->height,
+               video->pipe);
+    }
+}
+
+bool lsk_video_close(struct lsk_video *video, GError **error) {
+    if (video->pipe != NULL) {
+        int status = 0;
+        fclose(video->pipe);
+        waitpid(video->encoder, &status, 0);
+        if (status != 0) {
+            lsk_fail(&video->error, "ffmpeg could not write %s", video->path);
+        }
+    } else if (video->error == NULL) {
+        lsk_fail(&video->error, "%s is not written: the run ended before its window", video->path);
+    }
+    const bool written = video->error == NULL;
+    if (!written) {
+        g_propagate_error(error, video->error);
+    }
+    g_free(video->path);
+    g_free(video);
+    return written;
+}

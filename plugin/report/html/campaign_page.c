@@ -1,0 +1,154 @@
+#include "report/html/html.h"
+
+#include "report/html/campaign_summary.h"
+#include "report/html/document.h"
+#include "report/html/scene.h"
+#include "report/json.h"
+#include "scenario/file.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_SCENES = 4,
+};
+
+static json_object *tally_data(const struct lsk_tally *tally) {
+    json_object *object = json_object_new_object();
+    json_object *verdicts = json_object_new_object();
+    for (uint32_t verdict = 0; verdict < LSK_VERDICT_COUNT; verdict++) {
+        lsk_document_add_number(verdicts, LSK_VERDICT_NAMES[verdict], tally->verdicts[verdict]);
+    }
+    json_object_object_add(object, "verdicts", verdicts);
+    lsk_document_add_number(object, "runs", tally->runs);
+    lsk_document_add_number(object, "frames", tally->frames);
+    lsk_document_add_number(object, "transfers", tally->transfers);
+    lsk_document_add_number(object, "ticks_compared", tally->ticks_compared);
+    json_object_object_add(object, "faults", lsk_json_fault_counts(tally->faults));
+    json_object_object_add(object, "digest", lsk_json_digest(tally->digest));
+    return object;
+}
+
+/* A file that no longer loads costs only its pictures. */
+static void add_scene(json_object *object, const struct lsk_group *group) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(lsk_settings) settings = lsk_settings_new();
+    g_autoptr(lsk_scenario) scenario = lsk_settings_read_file(settings, group->scenario, &error)
+                                           ? lsk_scenario_new(settings, &error)
+                                           : NULL;
+    if (scenario == NULL) {
+        lsk_document_add_text(object, "trouble", error->message);
+        return;
+    }
+    g_autoptr(lsk_run) run =
+        lsk_run_whole(scenario, &(struct lsk_run_options){.seed = scenario->seed});
+    json_object_object_add(object, "scene", lsk_scene_new(run, group->command));
+}
+
+static json_object *group_data(const struct lsk_group *group) {
+    json_object *object = json_object_new_object();
+    lsk_document_add_text(object, "verdict", LSK_VERDICT_NAMES[group->verdict]);
+    lsk_document_add_text(object, "cause", group->cause);
+    lsk_document_add_number(object, "count", group->count);
+    lsk_document_add_text(object, "message", group->message);
+    lsk_document_add_text(object, "command", group->command);
+    lsk_document_add_text(object, "needs", group->needs);
+    lsk_document_add_texts(object, "otherCauses", group->other_causes);
+    lsk_document_add_texts(object, "rules", group->rules);
+    return object;
+}
+
+/* In the campaign's order, which the places refer to. */
+static json_object *groups_data(const struct lsk_campaign *campaign) {
+    g_autoptr(GPtrArray) pictured = lsk_campaign_commonest(campaign);
+    for (guint index = pictured->len; index-- > 0;) {
+        if (((const struct lsk_group *)g_ptr_array_index(pictured, index))->scenario == NULL) {
+            g_ptr_array_remove_index(pictured, index);
+        }
+    }
+    g_ptr_array_set_size(pictured, (gint)MIN(pictured->len, MOST_SCENES));
+    json_object *list = json_object_new_array();
+    for (guint index = 0; index < campaign->groups->len; index++) {
+        const struct lsk_group *group = g_ptr_array_index(campaign->groups, index);
+        json_object *object = group_data(group);
+        if (g_ptr_array_find(pictured, group, NULL)) {
+            add_scene(object, group);
+        }
+        json_object_array_add(list, object);
+    }
+    return list;
+}
+
+/* Four numbers to a place. Transfer and time are steps from the place before, which pack well. */
+static json_object *places_data(const GArray *places) {
+    g_autoptr(GString) text = g_string_new("[");
+    struct lsk_place_verdict last = {0};
+    for (guint index = 0; index < places->len; index++) {
+        const struct lsk_place_verdict *place =
+            &g_array_index(places, struct lsk_place_verdict, index);
+        g_string_append_printf(text, "%s%" PRId64 ",%" PRId64 ",%u,%" PRId32, index > 0 ? "," : "",
+                               (int64_t)(place->transfer - last.transfer),
+                               (int64_t)(place->time - last.time), place->verdict, place->group);
+        last = *place;
+    }
+    g_string_append_c(text, ']');
+    return lsk_document_pack(text);
+}
+
+static json_object *limit_data(const struct lsk_limit *limit) {
+    json_object *rungs = json_object_new_array();
+    for (guint index = 0; index < limit->rungs->len; index++) {
+        const struct lsk_rung *rung = &g_array_index(limit->rungs, struct lsk_rung, index);
+        json_object *object = tally_data(&rung->tally);
+        lsk_document_add_text(object, "label", rung->label);
+        lsk_document_add_text(object, "rule", rung->rule);
+        lsk_document_add_text(object, "command", rung->command);
+        json_object_object_add(object, "speed", json_object_new_int(rung->speed_percent));
+        json_object_array_add(rungs, object);
+    }
+    json_object *object = json_object_new_object();
+    lsk_document_add_text(object, "title", limit->title);
+    json_object_object_add(object, "physical",
+                           json_object_new_boolean(LSK_FAULT_TRAITS[limit->kind].physical));
+    lsk_document_add_number(object, "survived", limit->survived);
+    json_object_object_add(object, "rungs", rungs);
+    return object;
+}
+
+bool lsk_html_write_campaign(const struct lsk_campaign *campaign, const char *path,
+                             GError **error) {
+    static const char *const kinds[] = {
+        [LSK_CAMPAIGN_SOAK] = "soak",
+        [LSK_CAMPAIGN_SWEEP] = "sweep",
+        [LSK_CAMPAIGN_LIMITS] = "limits",
+    };
+    json_object *body = tally_data(&campaign->tally);
+    lsk_document_add_number(body, "planned", campaign->planned);
+    json_object_object_add(body, "interrupted", json_object_new_boolean(campaign->interrupted));
+    lsk_document_add_texts(body, "lost", campaign->lost);
+    lsk_document_add_texts(body, "notices", campaign->notices);
+    json_object_object_add(body, "groups", groups_data(campaign));
+    json_object_object_add(body, "places", places_data(campaign->places));
+    json_object *limits = json_object_new_array();
+    for (guint index = 0; index < campaign->limits->len; index++) {
+        json_object_array_add(
+            limits, limit_data(&g_array_index(campaign->limits, struct lsk_limit, index)));
+    }
+    json_object_object_add(body, "limits", limits);
+
+    json_object *data = json_object_new_object();
+    json_object_object_add(data, "campaign", body);
+    g_autofree char *headline = lsk_campaign_sentence(campaign);
+    g_autofree char *detail = campaign->method != NULL && !g_str_has_suffix(campaign->method, ".")
+                                  ? g_strconcat(campaign->method, ".", NULL)
+                                  : g_strdup(campaign->method);
+    const struct lsk_document document = {
+        kinds[campaign->kind],
+        campaign->title,
+        lsk_campaign_main_verdict(campaign),
+        headline,
+        detail,
+        campaign->command,
+        data,
+    };
+    return lsk_document_write(&document, path, error);
+}

@@ -1,0 +1,13 @@
+if(NOT LINKSOAK_ROMS)
+    return()
+endif()
+
+add_gba_rom(talker SOURCES talker.c INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} OUTPUT_DIR ${PROBE_DIR})
+
+add_library(report-browser STATIC browser.c)
+target_link_libraries(report-browser PUBLIC test-support)
+
+add_unit_test(traces SOURCES traces.c LIBRARIES test-support)
+add_unit_test(waveforms SOURCES waveforms.c LIBRARIES test-support)
+add_unit_test(outputs SOURCES outputs.c LIBRARIES test-support)
+add_unit_test(run-page SOURCES run_page.c LIBRARIES report-browser)
