@@ -149,6 +149,19 @@ static inline int32_t lsk_console_sleep_step(const struct lsk_console *console, 
                                           : step;
 }
 
+/* The line that a leap in flight has reached at `now`, counted from its first, for a game that
+ * only asks for that. */
+static inline uint32_t lsk_console_leap_line(struct lsk_console *console,
+                                             const struct lsk_leap *leap, uint32_t now,
+                                             uint32_t line_ticks) {
+    const uint32_t lines = lsk_leap_steps_due(leap, now, line_ticks);
+    const int32_t to_next =
+        (int32_t)(leap->start + lines * line_ticks - console->timing->masterCycles);
+    console->spin.steady_until =
+        MIN(console->spin.steady_until, console->ticks + (uint64_t)to_next);
+    return lines;
+}
+
 /* power.c */
 
 void lsk_console_live(void *context);

@@ -49,13 +49,14 @@ static void skip_turns(struct lsk_console *console, uint64_t now) {
     const uint64_t turn = now - console->spin.since;
     struct mTiming *timing = console->timing;
     const uint64_t next_event = now + (uint64_t)MAX(mTimingNextEvent(timing), 0);
-    if (next_event < now + turn) {
+    uint64_t limit = MIN(next_event, console->spin.steady_until);
+    if (limit < now + turn) {
         return;
     }
-    const bool asks_link = console->spin.reads_port || next_event > console->horizon;
-    const uint64_t limit = asks_link ? wait_for_change(console, now, next_event) : next_event;
+    const bool asks_link = console->spin.reads_port || limit > console->horizon;
+    limit = asks_link ? wait_for_change(console, now, limit) : limit;
     if (limit > now) {
-        *timing->relativeCycles += (int32_t)((limit - now) / turn * turn);
+        *timing->relativeCycles += (int32_t)((uint32_t)(limit - now) / (uint32_t)turn * turn);
     }
     if (asks_link) {
         *timing->nextEvent = (int32_t)(next_event - console->ticks);
@@ -68,6 +69,7 @@ static void watch_turn(struct lsk_spin *spin, uint64_t now, uint32_t head, const
     spin->watching = true;
     spin->head = head;
     spin->since = now;
+    spin->steady_until = LSK_NEVER;
     spin->reads_port = false;
     spin->port_steady_until = LSK_NEVER;
     memcpy(spin->state, state, size);
@@ -76,9 +78,10 @@ static void watch_turn(struct lsk_spin *spin, uint64_t now, uint32_t head, const
 void lsk_spin_visit(struct lsk_console *console, uint32_t head, const void *state, size_t size) {
     struct lsk_spin *spin = &console->spin;
     const uint64_t now = lsk_console_current_tick(console);
-    if (spin->watching && spin->head == head && memcmp(spin->state, state, size) == 0) {
+    if (spin->watching && spin->head == head && now > spin->since &&
+        memcmp(spin->state, state, size) == 0) {
         skip_turns(console, now);
-        spin->watching = false;
+        watch_turn(spin, lsk_console_current_tick(console), head, state, size);
         spin->patience = 0;
         spin->other_jumps = 0;
     } else if (++spin->other_jumps > MOST_OTHER_JUMPS) {

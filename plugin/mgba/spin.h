@@ -27,6 +27,7 @@ struct lsk_spin {
     uint32_t other_jumps;
     uint64_t since;
     uint8_t state[LSK_SPIN_STATE_BYTES];
+    uint64_t steady_until; /* a tick, for a value that is worked out from the clock */
     bool reads_port;
     lsk_time port_steady_until;
     uint64_t port_changes; /* the link's count at the first such read */

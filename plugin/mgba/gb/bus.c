@@ -28,9 +28,11 @@ struct lsk_gb_divider lsk_gb_divider(const struct lsk_gb *gb) {
 static void land_leaps(struct lsk_gb *gb, uint16_t address) {
     const uint32_t now = (uint32_t)(mTimingCurrentTime(gb->console.timing) - gb->cpu->tMultiplier);
     const uint32_t reg = address - (uint32_t)GB_BASE_IO;
-    if ((address >= GB_BASE_VRAM && address < GB_BASE_EXTERNAL_RAM) ||
-        (address >= GB_BASE_OAM && address < GB_BASE_IO) ||
-        (reg >= GB_REG_LCDC && reg <= GB_REG_OCPD)) {
+    if (reg == GB_REG_LY) {
+        lsk_gb_show_line(gb, now);
+    } else if ((address >= GB_BASE_VRAM && address < GB_BASE_EXTERNAL_RAM) ||
+               (address >= GB_BASE_OAM && address < GB_BASE_IO) ||
+               (reg >= GB_REG_LCDC && reg <= GB_REG_OCPD)) {
         lsk_gb_land_video(gb, now);
     } else if ((reg >= GB_REG_DIV && reg <= GB_REG_TAC) || reg == GB_REG_NR52) {
         lsk_gb_land_divider(gb, now);

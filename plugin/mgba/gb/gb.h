@@ -49,6 +49,8 @@ bool lsk_gb_sprint(struct lsk_gb *gb);
 /* leaps.c. After events have run, starts what leaps it can. Returns the ticks to the next event. */
 int32_t lsk_gb_leap(struct lsk_gb *gb);
 /* `now` is the time, as mGBA counts it, up to which events have run. */
+/* Makes LY right for a read of it, and stays in flight. */
+void lsk_gb_show_line(struct lsk_gb *gb, uint32_t now);
 void lsk_gb_land_video(struct lsk_gb *gb, uint32_t now);
 void lsk_gb_land_divider(struct lsk_gb *gb, uint32_t now);
 

@@ -57,6 +57,14 @@ static void leap_video(struct lsk_gb *gb) {
     place_video(gb, target - 1, MODE_HBLANK, leap->start + leap->steps * LINE);
 }
 
+void lsk_gb_show_line(struct lsk_gb *gb, uint32_t now) {
+    if (gb->video_leap.in_flight) {
+        gb->board->memory.io[GB_REG_LY] =
+            (uint8_t)(gb->first_line +
+                      lsk_console_leap_line(&gb->console, &gb->video_leap, now, LINE));
+    }
+}
+
 void lsk_gb_land_video(struct lsk_gb *gb, uint32_t now) {
     struct lsk_leap *leap = &gb->video_leap;
     leap->not_before = lsk_console_current_tick(&gb->console) + VIDEO_REST;

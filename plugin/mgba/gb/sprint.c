@@ -47,6 +47,7 @@ struct sprint {
     uint8_t carry;
     uint8_t changed;     /* not zero if a store changed memory */
     int32_t cycles_left; /* machine cycles */
+    int32_t last_tick;   /* the CPU's cycles when none are left */
 };
 
 static LSK_INLINE uint16_t pair(const struct sprint *s, uint32_t index) {
@@ -121,11 +122,26 @@ static LSK_INLINE uint16_t immediate_word(const struct sprint *s) {
     return (uint16_t)(s->code[1] | s->code[2] << 8);
 }
 
+/* These reads move no event, so the sprint can go on. Each is its instruction's last cycle. */
+static LSK_INLINE enum step read_register(struct sprint *s, uint32_t address, uint8_t *value,
+                                          uint32_t bytes, int32_t cycles) {
+    const uint32_t reg = address - GB_BASE_IO;
+    if (reg != GB_REG_LY && reg != GB_REG_IF && reg != GB_REG_IE) {
+        return STEP_DEFER;
+    }
+    struct SM83Core *cpu = s->gb->cpu;
+    const int32_t start = cpu->cycles;
+    cpu->cycles = s->last_tick + cpu->tMultiplier * (1 - 4 * (s->cycles_left - cycles + 1));
+    *value = cpu->memory.load8(cpu, (uint16_t)address);
+    cpu->cycles = start;
+    return done(s, bytes, cycles);
+}
+
 static LSK_INLINE enum step transfer(struct sprint *s, bool writes, uint32_t address,
                                      uint8_t *value, uint32_t bytes, int32_t cycles) {
     uint8_t *place = plain_memory(s, address, writes);
     if (place == NULL) {
-        return STEP_DEFER;
+        return writes || bytes == 0 ? STEP_DEFER : read_register(s, address, value, bytes, cycles);
     }
     if (writes) {
         write_byte(s, place, *value);
@@ -506,6 +522,7 @@ bool lsk_gb_sprint(struct lsk_gb *gb) {
         .sp = cpu->sp,
         .pc = cpu->pc,
         .cycles_left = budget,
+        .last_tick = cpu->cycles + (budget << shift),
     };
     set_flags(&s, cpu->f.packed);
     enum step step = STEP_DONE;

@@ -90,8 +90,10 @@ static void land_timers(struct lsk_gba *gba) {
 }
 
 static void before_hardware_load(struct lsk_gba *gba, uint32_t address, uint32_t size) {
-    if (overlaps(address, size, REG_DISPSTAT, REG_VCOUNT)) {
+    if (overlaps(address, size, REG_DISPSTAT, REG_DISPSTAT)) {
         lsk_gba_land_video(gba);
+    } else if (overlaps(address, size, REG_VCOUNT, REG_VCOUNT)) {
+        lsk_gba_show_line(gba);
     }
     if (overlaps(address, size, REG_TM0CNT_LO, REG_TM1CNT_HI)) {
         land_timers(gba);

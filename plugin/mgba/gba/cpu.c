@@ -4,6 +4,24 @@
 #include <mgba/internal/arm/isa-arm.h>
 #include <mgba/internal/arm/isa-thumb.h>
 
+struct bus_result lsk_gba_use_bus(struct lsk_gba *gba, enum access access, uint32_t size,
+                                  uint32_t address, uint32_t value) {
+    struct ARMCore *cpu = gba->cpu;
+    int cycles = 0;
+    if (access != ACCESS_STORE) {
+        value = (size == 4   ? cpu->memory.load32
+                 : size == 2 ? cpu->memory.load16
+                             : cpu->memory.load8)(cpu, address, &cycles);
+    } else if (size == 4) {
+        cpu->memory.store32(cpu, address, (int32_t)value, &cycles);
+    } else if (size == 2) {
+        cpu->memory.store16(cpu, address, (int16_t)value, &cycles);
+    } else {
+        cpu->memory.store8(cpu, address, (int8_t)value, &cycles);
+    }
+    return (struct bus_result){value, cycles};
+}
+
 void lsk_gba_run_to_events(struct lsk_gba *gba) {
     struct ARMCore *cpu = gba->cpu;
     struct lsk_console *console = &gba->console;
@@ -16,8 +34,8 @@ void lsk_gba_run_to_events(struct lsk_gba *gba) {
             /* The status register follows r15. */
             lsk_spin_visit(console, (uint32_t)cpu->gprs[ARM_PC], cpu->gprs,
                            sizeof cpu->gprs + sizeof cpu->cpsr);
-        } else if (step != STEP_DONE) {
-            console->spin.watching &= step == STEP_DEFER_LOAD;
+        } else if (step == STEP_DEFER) {
+            console->spin.watching = false;
             if (is_thumb) {
                 _thumbTable[deferred >> 6](cpu, deferred);
             } else {

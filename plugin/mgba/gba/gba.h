@@ -44,6 +44,8 @@ void lsk_gba_run_to_events(struct lsk_gba *gba);
 
 /* leaps.c. After events have run, starts what leaps it can. Returns the ticks to the next event. */
 int32_t lsk_gba_leap(struct lsk_gba *gba);
+/* Makes VCOUNT right for a read of it alone, and stays in flight. */
+void lsk_gba_show_line(struct lsk_gba *gba);
 void lsk_gba_land_video(struct lsk_gba *gba);
 void lsk_gba_land_timer(struct lsk_gba *gba, uint32_t index);
 /* Whether video memory is as quick during a line as between lines. */

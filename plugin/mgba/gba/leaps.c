@@ -88,6 +88,16 @@ static void leap_video(struct lsk_gba *gba) {
     place_video(gba, target - 1, true, leap->start + leap->steps * LINE);
 }
 
+void lsk_gba_show_line(struct lsk_gba *gba) {
+    if (gba->video_leap.in_flight) {
+        const uint32_t lines = lsk_console_leap_line(&gba->console, &gba->video_leap,
+                                                     events_run_until(gba->board), LINE);
+        if (lines <= gba->video_leap.steps) {
+            gba->board->memory.io[REG_VCOUNT / 2] = (uint16_t)(gba->first_line + lines);
+        }
+    }
+}
+
 void lsk_gba_land_video(struct lsk_gba *gba) {
     struct lsk_leap *leap = &gba->video_leap;
     leap->not_before = lsk_console_current_tick(&gba->console) + VIDEO_REST;

@@ -10,9 +10,9 @@
 
 enum step {
     STEP_DONE,
-    STEP_LOOPED,     /* done, and it was a jump backward */
-    STEP_DEFER,      /* untouched, for mGBA to run */
-    STEP_DEFER_LOAD, /* the same, and it only loads, so the bus can tell if a loop still spins */
+    STEP_LOOPED,   /* done, and it was a jump backward */
+    STEP_SWITCHED, /* done, and it changed between Thumb and ARM */
+    STEP_DEFER,    /* untouched, for mGBA to run */
 };
 
 enum access {
@@ -40,6 +40,7 @@ struct sprint {
     int32_t fetch_cycles; /* of a sequential fetch */
     int32_t jump_cycles;  /* what a fetch costs more after a jump or a data access */
     int32_t cycles;
+    int32_t end;       /* when events are due */
     int32_t spent;     /* by this instruction, beyond its fetch */
     uint32_t changed;  /* not zero if a store changed memory */
     uint32_t negative; /* in its top bit */
@@ -90,6 +91,7 @@ static LSK_INLINE struct sprint begin_sprint(struct lsk_gba *gba, uint32_t width
         .pc = (uint32_t)cpu->gprs[ARM_PC],
         .queue = {cpu->prefetch[0], cpu->prefetch[1]},
         .cycles = cpu->cycles,
+        .end = cpu->nextEvent,
         .negative = status,
         .nonzero = ~status >> 30 & 1,
         .carry = status >> 29 & 1,
@@ -217,6 +219,10 @@ static LSK_INLINE uint8_t *plain_memory(const struct sprint *s, uint32_t address
     if (region == REGION_WORKING_RAM) {
         return offset + size <= SIZE_WORKING_RAM ? (uint8_t *)board->memory.wram + offset : NULL;
     }
+    if (region == REGION_IO) {
+        const bool is_interrupt_register = offset - REG_IE < 4 && size <= 4 && !writes;
+        return is_interrupt_register ? (uint8_t *)board->memory.io + offset : NULL;
+    }
     return region == REGION_VRAM && offset + size <= SIZE_VRAM && !(writes && size == 1) &&
                    !s->gba->has_renderer && lsk_gba_video_is_plain(s->gba)
                ? (uint8_t *)board->video.vram + offset
@@ -233,12 +239,48 @@ static LSK_INLINE void write_bytes(struct sprint *s, uint8_t *bytes, uint32_t va
     memcpy(bytes, &value, size);
 }
 
+/* Shows the CPU to mGBA and our hooks as it stands in the middle of an instruction. */
+static LSK_INLINE void show_pipeline(const struct sprint *s, uint32_t pc) {
+    s->r[ARM_PC] = pc;
+    s->cpu->prefetch[0] = s->queue[0];
+    s->cpu->prefetch[1] = s->queue[1];
+    s->cpu->cycles = s->cycles;
+}
+
+struct bus_result {
+    uint32_t value;
+    int32_t cycles;
+};
+
+/* cpu.c */
+struct bus_result lsk_gba_use_bus(struct lsk_gba *gba, enum access access, uint32_t size,
+                                  uint32_t address, uint32_t value);
+
+static LSK_INLINE enum step transfer_on_bus(struct sprint *s, enum access access, uint32_t size,
+                                            uint32_t address, uint32_t *value) {
+    if (address % size != 0) {
+        return STEP_DEFER;
+    }
+    show_pipeline(s, s->pc);
+    const struct bus_result result = lsk_gba_use_bus(s->gba, access, size, address, *value);
+    if (access == ACCESS_STORE) {
+        s->changed = 1;
+        follow_code(s); /* it may have set the wait states */
+    } else {
+        *value = access == ACCESS_LOAD_SIGNED ? sign_extend(result.value, 8 * size) : result.value;
+    }
+    s->spent += result.cycles + s->jump_cycles;
+    s->end = s->cpu->nextEvent;
+    return STEP_DONE;
+}
+
 static LSK_INLINE enum step transfer(struct sprint *s, enum access access, uint32_t size,
                                      uint32_t address, uint32_t *value) {
     const bool writes = access == ACCESS_STORE;
     uint8_t *bytes = address % size == 0 ? plain_memory(s, address, size, writes) : NULL;
-    if (bytes == NULL || (writes && lsk_may_be_watched(s->gba->console.write_watched, address))) {
-        return writes ? STEP_DEFER : STEP_DEFER_LOAD;
+    if (G_UNLIKELY(bytes == NULL ||
+                   (writes && lsk_may_be_watched(s->gba->console.write_watched, address)))) {
+        return transfer_on_bus(s, access, size, address, value);
     }
     if (writes) {
         write_bytes(s, bytes, *value, size);
@@ -296,9 +338,7 @@ static LSK_INLINE enum step jump(struct sprint *s, uint32_t target) {
         !(s->gba->watches_jumps && lsk_may_be_watched(s->gba->console.jump_watched, target))) {
         memory->lastPrefetchedPc = 0;
     } else {
-        s->r[ARM_PC] = target;
-        s->cpu->prefetch[1] = s->queue[1];
-        s->cpu->cycles = s->cycles;
+        show_pipeline(s, target);
         s->cpu->memory.setActiveRegion(s->cpu, target);
         follow_code(s);
     }
@@ -307,6 +347,26 @@ static LSK_INLINE enum step jump(struct sprint *s, uint32_t target) {
     s->queue[1] = fetch(s, s->pc);
     s->spent += 2 * s->fetch_cycles + s->jump_cycles;
     return STEP_DONE;
+}
+
+/* BX: the lowest bit of the target asks for Thumb. */
+static LSK_INLINE enum step exchange(struct sprint *s, uint32_t target) {
+    const bool to_thumb = target % 2 != 0;
+    if (to_thumb == (s->width == WORD_SIZE_THUMB)) {
+        return jump(s, target);
+    }
+    s->cpu->executionMode = to_thumb ? MODE_THUMB : MODE_ARM;
+    s->cpu->cpsr.t = to_thumb;
+    s->cpu->memory.activeMask = (s->code_mask & ~2U) | (to_thumb ? 2 : 0);
+    struct sprint other = *s;
+    other.width = WORD_SIZE_THUMB + WORD_SIZE_ARM - s->width;
+    follow_code(&other);
+    jump(&other, target);
+    s->pc = other.pc;
+    s->queue[0] = other.queue[0];
+    s->queue[1] = other.queue[1];
+    s->spent = other.spent;
+    return STEP_SWITCHED;
 }
 
 static LSK_INLINE enum step branch(struct sprint *s, uint32_t offset) {
@@ -318,18 +378,18 @@ static LSK_INLINE enum step branch(struct sprint *s, uint32_t offset) {
 static LSK_INLINE enum step sprint(struct lsk_gba *gba, uint32_t width, uint32_t *deferred,
                                    enum step (*execute)(struct sprint *s, uint32_t instruction)) {
     struct sprint s = begin_sprint(gba, width);
-    const int32_t end = gba->cpu->nextEvent;
-    const int32_t probe_at = lsk_console_step_to(&gba->console, end, gba->console.spin.probe_at);
+    const int32_t probe_at =
+        lsk_console_step_to(&gba->console, INT32_MAX, gba->console.spin.probe_at);
     enum step step = STEP_DONE;
-    while (s.cycles < end) {
+    while (s.cycles < s.end) {
         const uint32_t instruction = next_instruction(&s);
         step = execute(&s, instruction);
-        if (step >= STEP_DEFER) {
+        if (step == STEP_DEFER) {
             *deferred = instruction;
             break;
         }
         s.cycles += s.spent;
-        if (step == STEP_LOOPED && s.cycles >= probe_at) {
+        if (step == STEP_SWITCHED || (step == STEP_LOOPED && s.cycles >= probe_at)) {
             break;
         }
         step = STEP_DONE;

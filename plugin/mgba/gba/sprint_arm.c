@@ -89,8 +89,9 @@ static LSK_INLINE enum step process_data(struct sprint *s, uint32_t form, uint32
     const uint32_t target = bits(instruction, 12, 4);
     const uint32_t source = bits(instruction, 16, 4);
     if (target == ARM_PC || (only_tests && !sets_flags)) {
-        const uint32_t address = s->r[bits(instruction, 0, 4)];
-        return (instruction & BX_MASK) == BX && address % 2 == 0 ? jump(s, address) : STEP_DEFER;
+        return form == (BX >> 20) && (instruction & BX_MASK) == BX
+                   ? exchange(s, s->r[bits(instruction, 0, 4)])
+                   : STEP_DEFER;
     }
     uint32_t shifted_out = s->carry;
     uint32_t operand = 0;

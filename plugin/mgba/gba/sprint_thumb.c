@@ -115,8 +115,9 @@ static LSK_INLINE enum step with_high_registers(struct sprint *s, uint32_t opera
     const uint32_t target = bits(instruction, 0, 3) | bits(instruction, 7, 1) << 3;
     const uint32_t source = s->r[bits(instruction, 3, 4)];
     if (operation == HIGH_BX) {
-        const bool stays_thumb = (source & 1) != 0 && bits(instruction, 7, 1) == 0;
-        return stays_thumb ? jump(s, source) : STEP_DEFER;
+        return bits(instruction, 7, 1) == 0 && bits(instruction, 3, 4) != ARM_PC
+                   ? exchange(s, source)
+                   : STEP_DEFER;
     }
     if (operation == HIGH_CMP) {
         add(s, s->r[target], ~source, 1, true);

@@ -28,7 +28,7 @@ enum contender {
 enum {
     MOST_ROUNDS = 99,
     SHORT_RUN_FRAMES = 60,
-    PATIENCE_SECONDS = 60,
+    PATIENCE_SECONDS = 30,
 };
 
 struct trial {

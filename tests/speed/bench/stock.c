@@ -1,3 +1,6 @@
+/* The lockstep structs change with it, and distributions build libmgba without. */
+#undef NDEBUG
+
 #include "stock.h"
 
 #include "base/fiber.h"
