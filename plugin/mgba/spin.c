@@ -21,6 +21,10 @@ void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address) {
                     lsk_port_steady_until(&console->link->cable, console->player, address));
 }
 
+static bool port_has_changed(const struct lsk_console *console) {
+    return console->spin.reads_port && console->spin.port_changes != console->link->changes;
+}
+
 /* Waits like an idle console, so that its peers need not stop for each of its turns. Returns the
  * tick up to which nothing can end the loop. */
 static uint64_t wait_for_change(struct lsk_console *console, uint64_t now, uint64_t next_event) {
@@ -30,7 +34,7 @@ static uint64_t wait_for_change(struct lsk_console *console, uint64_t now, uint6
     const lsk_time change = lsk_earlier(spin->port_steady_until, link->barrier);
     lsk_time time = lsk_earlier(lsk_console_time_of(console, next_event), change - 1);
     const lsk_time since = lsk_console_time_of(console, now);
-    if (time <= since || (spin->reads_port && spin->port_changes != link->changes)) {
+    if (time <= since || port_has_changed(console)) {
         return now;
     }
     link->lanes[console->player] = (struct lsk_lane){
@@ -42,7 +46,8 @@ static uint64_t wait_for_change(struct lsk_console *console, uint64_t now, uint6
                                                                         &time)) {
         lsk_fiber_yield(console->fiber);
     }
-    return lsk_console_tick_at(console, time + 1) - 1;
+    /* A peer that was behind us may have written after our last read. */
+    return port_has_changed(console) ? now : lsk_console_tick_at(console, time + 1) - 1;
 }
 
 static void skip_turns(struct lsk_console *console, uint64_t now) {

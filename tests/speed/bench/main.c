@@ -8,6 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -70,7 +71,10 @@ static struct lsk_scenario *load(const char *path, enum contender contender, uin
             lsk_settings_set(settings, "latency", "2cy");
             lsk_settings_set(settings, "jitter", "1cy");
             lsk_settings_set(settings, "drop", "0.0000001%");
-            lsk_settings_set(settings, "never", "emu:read8(0) == 256");
+            lsk_settings_set(settings, "never",
+                             strstr(lsk_settings_get(settings, "rom")->value, ".gba") != NULL
+                                 ? "emu:read8(0x03000000) == 256"
+                                 : "emu:read8(0xC000) == 256");
         }
         scenario = lsk_scenario_new(settings, &error);
     }
