@@ -125,7 +125,8 @@ GPtrArray *lsk_rule_texts(const GArray *rules, guint most) {
 void lsk_notice_idle_rules(const GPtrArray *rules, uint64_t rules_fired, GPtrArray *notices) {
     for (guint index = 0; index < MIN(rules->len, LSK_FOLLOWED_RULES); index++) {
         if ((rules_fired >> index & 1) == 0) {
-            g_ptr_array_add(notices, g_strdup_printf("the rule '%s' fired in no run", (char *)rules->pdata[index]));
+            g_ptr_array_add(notices, g_strdup_printf("the rule '%s' fired in no run",
+                                                     (char *)rules->pdata[index]));
         }
     }
 }

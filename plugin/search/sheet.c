@@ -219,8 +219,8 @@ static void add_notices(struct lsk_sheet *sheet) {
     g_autoptr(GPtrArray) rules = g_ptr_array_new_with_free_func(g_free);
     lsk_record_texts(sheet->end, "rules", rules);
     if (campaign->tally.runs > 0) {
- lsk_notice_idle_rules(rules, sheet->rules_fired, campaign->notices);
-}
+        lsk_notice_idle_rules(rules, sheet->rules_fired, campaign->notices);
+    }
     for (GTreeNode *node = g_tree_node_first(sheet->notices); node != NULL;
          node = g_tree_node_next(node)) {
         g_ptr_array_add(campaign->notices,

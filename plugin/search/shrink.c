@@ -8,7 +8,7 @@ enum {
     /* Left after the failure, so that it still comes if a change delays it a little. */
     SLACK_FRAMES = 60,
     MOST_THINNING_TRIES = 100,
- MOST_THINNING_FRAMES = 50000,
+    MOST_THINNING_FRAMES = 50000,
 };
 
 static struct lsk_run *play_to_end(const struct lsk_trial *trial, struct lsk_run_options options,
@@ -71,8 +71,8 @@ bool lsk_shrinker_try(struct lsk_shrinker *shrinker, struct lsk_trial *candidate
         play_to_end(trial, (struct lsk_run_options){.keep_ledger = true}, NULL);
     const bool at_end = run->findings.failure.verdict == LSK_VERDICT_PASS;
     lsk_run_finish(run);
- shrinker->frames += run->frames;
- if (!fails_alike(shrinker, run) || !satisfies_guard(shrinker, trial)) {
+    shrinker->frames += run->frames;
+    if (!fails_alike(shrinker, run) || !satisfies_guard(shrinker, trial)) {
         return false;
     }
     g_clear_pointer(&shrinker->run, lsk_run_free);
@@ -89,8 +89,8 @@ bool lsk_shrinker_try(struct lsk_shrinker *shrinker, struct lsk_trial *candidate
  * mostly close to the failure. */
 void lsk_shrinker_thin(struct lsk_shrinker *shrinker, GArray *(*list)(struct lsk_trial *trial),
                        guint first, bool thorough) {
- const uint64_t last_frame = thorough ? UINT64_MAX : shrinker->frames + MOST_THINNING_FRAMES;
- uint32_t tries = 0;
+    const uint64_t last_frame = thorough ? UINT64_MAX : shrinker->frames + MOST_THINNING_FRAMES;
+    uint32_t tries = 0;
     for (guint size = (list(shrinker->best)->len - first + 1) / 2; size > 0;) {
         bool removed = false;
         for (guint at = first; at < list(shrinker->best)->len;) {

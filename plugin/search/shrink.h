@@ -24,13 +24,14 @@ struct lsk_shrinker {
     bool guarded;
     enum lsk_verdict control;
     gint64 deadline;
- uint64_t frames; /* that the candidates have cost */
+    uint64_t frames; /* that the candidates have cost */
 };
 
 struct lsk_trial *lsk_shrinker_candidate(const struct lsk_shrinker *shrinker);
 /* Takes the candidate over. True if it is now the best. */
 bool lsk_shrinker_try(struct lsk_shrinker *shrinker, struct lsk_trial *candidate);
-/* Removes from one of a trial's arrays, at `first` and after, what the failure does not need. Unless it is `thorough`, it gives up early on long runs. */
+/* Removes from one of a trial's arrays, at `first` and after, what the failure does not need.
+ * Unless it is `thorough`, it gives up early on long runs. */
 void lsk_shrinker_thin(struct lsk_shrinker *shrinker, GArray *(*list)(struct lsk_trial *trial),
                        guint first, bool thorough);
 /* A finished run of the trial. The observer may be NULL. */

@@ -65,8 +65,8 @@ void lsk_shrink_input(struct lsk_shrinker *shrinker) {
             return;
         }
         lsk_shrinker_thin(shrinker, lsk_trial_presses, scripted, false);
- }
- /* With no control run to tell, a game that is only left waiting for a press looks the same. */
+    }
+    /* With no control run to tell, a game that is only left waiting for a press looks the same. */
     const bool waits =
         shrinker->verdict == LSK_VERDICT_HANG || shrinker->verdict == LSK_VERDICT_ABORTED;
     if (shrinker->guarded || !waits) {

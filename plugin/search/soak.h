@@ -12,8 +12,8 @@ struct lsk_seeds {
     const struct lsk_scenario *scenario;
     uint64_t count;
     lsk_time shortest;
-    GArray *bounds; /* NULL unless it is a swarm */
- const GArray *rules; /* those, or else the scenario's */
+    GArray *bounds;      /* NULL unless it is a swarm */
+    const GArray *rules; /* those, or else the scenario's */
 };
 
 /* The count is zero if the scenario does not say. */

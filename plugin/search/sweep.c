@@ -227,7 +227,8 @@ struct lsk_campaign *lsk_sweep(const struct lsk_scenario *scenario,
     guint at = 0;
     const struct lsk_setting *place = lsk_settings_next(scenario->settings, "place", &at);
     if (lsk_settings_next(scenario->settings, "place", &at) != NULL) {
-        lsk_fail(error, "a sweep places one --fault. Put those for every case in the scenario file");
+        lsk_fail(error,
+                 "a sweep places one --fault. Put those for every case in the scenario file");
         return NULL;
     }
     if (place != NULL && g_ascii_strcasecmp(place->value, "boot-skew") == 0) {

@@ -85,7 +85,7 @@ int main(void) {
         cmocka_unit_test(junit_is_well_formed_whatever_the_names),
         cmocka_unit_test(the_printed_command_repeats_the_failure),
         cmocka_unit_test(a_pass_says_when_its_fault_never_came),
-cmocka_unit_test(our_examples_are_as_they_expect),
+        cmocka_unit_test(our_examples_are_as_they_expect),
     };
     return cmocka_run_group_tests(tests, write_scenarios, NULL);
 }
