@@ -96,7 +96,8 @@ static void append_limit(GString *text, const struct lsk_limit *limit) {
         g_string_append(text, "survives none");
     } else {
         const struct lsk_rung *last = &rungs[limit->survived - 1];
-        g_string_append_printf(text, "survives %s (%" PRIu64 " fired)", last->label, last->tally.faults[limit->kind]);
+        g_string_append_printf(text, "survives %s (%" PRIu64 " fired)", last->label,
+                               last->tally.faults[limit->kind]);
         if (last->speed_percent >= 0) {
             g_string_append_printf(text, " at %d%% speed", last->speed_percent);
         }

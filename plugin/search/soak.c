@@ -18,7 +18,9 @@ bool lsk_seeds_init(struct lsk_seeds *seeds, const struct lsk_scenario *scenario
     if (!lsk_scenario_read_time(scenario, "shortest", &seeds->shortest, error)) {
         return false;
     }
-    seeds->shortest = swarms ? lsk_earlier(seeds->shortest, scenario->length) : scenario->length;
+    /* A `reach` has been promised the whole time. */
+    const bool varies = swarms && lsk_settings_get(settings, "reach") == NULL;
+    seeds->shortest = varies ? lsk_earlier(seeds->shortest, scenario->length) : scenario->length;
     if (swarms && (seeds->rules = seeds->bounds = lsk_swarm_bounds(scenario, error)) == NULL) {
         return false;
     }

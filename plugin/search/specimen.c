@@ -48,9 +48,10 @@ static char *describe_needs(const struct lsk_result *result) {
 
 static char *file_name(const struct lsk_specimen *specimen) {
     GString *name = g_string_new(NULL);
-g_string_printf(name, "%s-%s.yaml", LSK_VERDICT_NAMES[specimen->result->verdict], specimen->name);
-g_string_replace(name, "%", "-percent", 0);
-return g_strcanon(g_string_free(name, FALSE), G_CSET_a_2_z G_CSET_DIGITS ".", '-');
+    g_string_printf(name, "%s-%s.yaml", LSK_VERDICT_NAMES[specimen->result->verdict],
+                    specimen->name);
+    g_string_replace(name, "%", "-percent", 0);
+    return g_strcanon(g_string_free(name, FALSE), G_CSET_a_2_z G_CSET_DIGITS ".", '-');
 }
 
 static json_object *write_file(const struct lsk_specimen *specimen, const char *needs,

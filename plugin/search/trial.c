@@ -90,7 +90,8 @@ bool lsk_pulse_step(struct lsk_pulse *pulse) {
 
 static bool owes_progress(const struct lsk_pulse *pulse, lsk_time after) {
     return after != LSK_NEVER && pulse->run->scenario->checks.tick.where != NULL &&
-           pulse->progressed <= after && pulse->run->findings.failure.verdict == LSK_VERDICT_PASS;
+           pulse->progressed <= after && !pulse->run->findings.halted &&
+           pulse->run->findings.failure.verdict == LSK_VERDICT_PASS;
 }
 
 void lsk_pulse_finish(struct lsk_pulse *pulse, lsk_time progress_after, struct lsk_result *result) {

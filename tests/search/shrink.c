@@ -78,8 +78,31 @@ static void an_unshrunk_file_has_the_digest_of_its_run(UNUSED_STATE) {
     assert_int_equal(replays->status, 0);
 }
 
+static void an_unmet_reach_keeps_its_input_and_its_time(UNUSED_STATE) {
+    g_autoptr(outcome) shrunk =
+        shrink(STALLS "--sync sound --time 2s --reach 'tick > 200' --fault 'drop at=100 burst=9' "
+                      "--fault 'unplug from=500ms for=1.9s'");
+    assert_verdict(shrunk, "violation");
+    assert_contains(text_at(shrunk, "/failures/0/rules/0"), "unplug");
+    g_autoptr(outcome) cured = shell("linksoak run %s --fault 'drop at=9' --json",
+                                     text_at(shrunk, "/failures/0/scenario"));
+    g_autoptr(outcome) file = file_of(shrunk);
+    assert_verdict(cured, "pass");
+    assert_contains(file->out, "reach:");
+    assert_contains(file->out, "START");
+}
+
+static void a_file_that_is_cut_short_is_not_held_to_a_reach(UNUSED_STATE) {
+    g_autoptr(outcome) shrunk = shrink("--sync tally --time 9s --reach 'tick > 2000' --drop 5%");
+    g_autoptr(outcome) cured =
+        shell("linksoak run %s --sync sound --json", text_at(shrunk, "/failures/0/scenario"));
+    assert_verdict(cured, "pass");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_unmet_reach_keeps_its_input_and_its_time),
+        cmocka_unit_test(a_file_that_is_cut_short_is_not_held_to_a_reach),
         cmocka_unit_test(one_drop_among_hundreds_is_found),
         cmocka_unit_test(faults_of_other_kinds_go),
         cmocka_unit_test(a_fault_is_made_mild_and_the_run_short),

@@ -87,6 +87,18 @@ static void a_game_that_comes_to_its_end_is_no_hang(UNUSED_STATE) {
     assert_verdict(swarm, "pass");
 }
 
+static void giving_up_fails_unless_it_is_allowed(UNUSED_STATE) {
+    const char *soak = "linksoak soak " RELAY "--sync sound --time 1s --seeds 12 --drop 0.5% "
+                       "--aborted 'tally.odd > 0' --no-shrink --json";
+    g_autoptr(outcome) strict = shell("%s", soak);
+    g_autoptr(outcome) lenient = shell("%s --allow-abort", soak);
+    g_autoptr(outcome) always = shell("%s --allow-abort --drop 50%%", soak);
+    assert_verdict(strict, "aborted");
+    assert_verdict(lenient, "pass");
+    assert_string_equal(text_at(lenient, "/verdicts"), text_at(strict, "/verdicts"));
+    assert_verdict(always, "inconclusive");
+}
+
 static void check_within(const struct lsk_rule *rule, const GArray *bounds,
                          const struct lsk_trial *trial) {
     const struct lsk_rule *bound = (const struct lsk_rule *)bounds->data;
@@ -170,6 +182,7 @@ int main(void) {
         cmocka_unit_test(fail_fast_stops_at_the_first),
         cmocka_unit_test(a_swarm_demands_progress_after_its_faults),
         cmocka_unit_test(a_game_that_comes_to_its_end_is_no_hang),
+        cmocka_unit_test(giving_up_fails_unless_it_is_allowed),
         cmocka_unit_test(every_mix_stays_within_its_bounds),
         cmocka_unit_test(bad_flags_are_refused_and_leave_no_folder),
     };

@@ -106,8 +106,18 @@ static void limits_need_a_run_that_passes(UNUSED_STATE) {
     assert_int_equal(number_at(limits, "/runs"), 2);
 }
 
+static void a_reach_is_asked_only_of_whole_runs(UNUSED_STATE) {
+    const char *sweep = "linksoak sweep " RELAY STALLS "--sync sound --time 2s --timeout 9s "
+                        "--reach 'tick > 400' --no-shrink --json";
+    g_autoptr(outcome) whole = shell("%s --transfers 145..165", sweep);
+    g_autoptr(outcome) brief = shell("%s --transfers 20..30 --horizon 5f", sweep);
+    assert_int_equal(number_at(whole, "/verdicts/violation"), 1);
+    assert_verdict(brief, "pass");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_reach_is_asked_only_of_whole_runs),
         cmocka_unit_test(it_finds_the_one_fragile_transfer),
         cmocka_unit_test(cases_have_the_digests_of_whole_runs),
         cmocka_unit_test(a_hang_is_seen_beyond_the_horizon),
