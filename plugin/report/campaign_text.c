@@ -149,9 +149,9 @@ void lsk_report_campaign(GString *text, const struct lsk_campaign *campaign) {
         g_string_append_printf(text, "\n%u more are in summary.json.\n",
                                campaign->groups->len - MOST_LISTED);
     }
-    g_string_append_printf(text, "\nResults are in %s\n", campaign->folder);
+
     if (campaign->interrupted) {
-        g_string_append(text, "Interrupted. To go on, give the same command with --resume.\n");
+        g_string_append(text, "\nInterrupted. To go on, give the same command with --resume.\n");
     }
 }
 

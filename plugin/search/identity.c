@@ -4,8 +4,8 @@
 #include <xxhash.h>
 
 static const char *const NO_BEARING[] = {
-    "seed", "seeds", "jobs",   "budget", "fail-fast", "shrink",  "shard",      "resume",
-    "out",  "json",  "expect", "pack",   "peek",      "version", "rom-sha256", NULL,
+    "seed", "seeds",  "jobs", "budget", "fail-fast", "shrink",  "shard",      "resume", "out",
+    "json", "expect", "pack", "report", "peek",      "version", "rom-sha256", NULL,
 };
 
 static uint64_t hash_text(const char *text, size_t length, uint64_t seed) {

@@ -3,7 +3,7 @@
 
 #define SOAK                                                                                       \
     "linksoak soak " RELAY "--sync tally --time 1s --seeds 60 --swarm --drop 1%% "                 \
-    "--fault 'latency rate=1%% by=4ms' --json "
+    "--fault 'latency rate=1%% by=4ms' --json --no-report "
 
 /* Starts it, and waits until it has a few results. */
 #define BEGUN(folder)                                                                              \
@@ -82,8 +82,9 @@ static void a_dead_worker_is_no_verdict(UNUSED_STATE) {
     assert_int_equal(number_at(soak, "/verdicts/pass"), 19);
     assert_contains(text_at(soak, "/lost/0"), "seed ");
 
-    g_autoptr(outcome) resumed = shell(
-        "linksoak soak " RELAY "--sync sound --time 1s --seeds 20 --out lost --resume --json");
+    g_autoptr(outcome) resumed =
+        shell("linksoak soak " RELAY
+              "--sync sound --time 1s --seeds 20 --out lost --resume --json --no-report ");
     assert_verdict(resumed, "pass");
     assert_int_equal(number_at(resumed, "/runs"), 20);
 }
@@ -121,7 +122,8 @@ static void shards_merge_and_strangers_do_not(UNUSED_STATE) {
     outcome_free(shell("for i in 1 2 3; do " SOAK "--shard $i/3 --out far/shard-$i; done; " SOAK
                        "--shard 3/3 --no-shrink --seed 2 --out other; " SOAK
                        "--shard 3/3 --no-shrink --seeds 3 --out fewer"));
-    assert_as_whole(shell("linksoak merge far/shard-3 far/shard-1 far/shard-2 --json"));
+    assert_as_whole(
+        shell("linksoak merge far/shard-3 far/shard-1 far/shard-2 --json --no-report "));
     static const char *const cases[][2] = {
         {"far/shard-2", "missing: shard 1/3, 3/3"},
         {"far/shard-1 far/shard-2 other", "another campaign"},

@@ -1,7 +1,7 @@
 #include "relay.h"
 
 static outcome *shrink(const char *flags) {
-    outcome *result = shell("linksoak shrink " RELAY "%s --json", flags);
+    outcome *result = shell("linksoak shrink " RELAY "%s --json --no-report", flags);
     assert_int_equal(result->status, 1);
     assert_int_equal(length_at(result, "/failures"), 1);
     return result;

@@ -2,6 +2,7 @@
 
 #include "hosts/cli/destinations.h"
 #include "report/campaign.h"
+#include "report/html/html.h"
 #include "search/journal.h"
 
 #include <inttypes.h>
@@ -23,6 +24,8 @@ const struct lsk_key_group LSK_RESULT_KEYS = {
     "Output",
     (const struct lsk_key_spec[]){
         {"out", "DIR", "for the results (a fresh linksoak-out)", LSK_KEY_FLAG_ONLY, NULL, NULL},
+        {"report", NULL, "DIR/report.html (on; --no-report leaves it out)", LSK_KEY_FLAG_ONLY, NULL,
+         NULL},
         {"json", NULL, "one JSON object, and nothing else", LSK_KEY_FLAG_ONLY, NULL, NULL},
         {0},
     },
@@ -83,6 +86,10 @@ static void show_progress(const struct lsk_progress *progress) {
     }
 }
 
+static bool is_not_off(const struct lsk_settings *settings, const char *name) {
+    return lsk_settings_get(settings, name) == NULL || lsk_settings_is_on(settings, name);
+}
+
 static bool read_shard(const struct lsk_settings *settings, struct lsk_search_options *options,
                        GError **error) {
     const struct lsk_setting *shard = lsk_settings_get(settings, "shard");
@@ -103,8 +110,7 @@ static bool read_options(const struct lsk_scenario *scenario, struct lsk_search_
     options->resume = lsk_settings_is_on(settings, "resume");
     options->fail_fast = lsk_settings_is_on(settings, "fail-fast");
     options->allow_abort = lsk_settings_is_on(settings, "allow-abort");
-    options->shrink =
-        lsk_settings_get(settings, "shrink") == NULL || lsk_settings_is_on(settings, "shrink");
+    options->shrink = is_not_off(settings, "shrink");
     options->progress = isatty(STDERR_FILENO) ? show_progress : NULL;
     return read_shard(settings, options, error) && lsk_cli_crew(settings, &options->crew, error);
 }
@@ -130,7 +136,8 @@ static char *latest_folder(GError **error) {
 
 /* With the campaign's own flags too, but not those that say where and how it ran this time. */
 static char *whole_command(const struct lsk_invocation *invocation, const char *name) {
-    static const char *const incidental[] = {"out", "json", "resume", "shard", "jobs", NULL};
+    static const char *const incidental[] = {"out",  "json",   "resume", "shard",
+                                             "jobs", "report", NULL};
     g_autofree char *program = lsk_shell_word(invocation->program);
     g_autofree char *arguments = lsk_settings_to_arguments(invocation->settings);
     GString *text = g_string_new(NULL);
@@ -174,11 +181,25 @@ enum lsk_exit lsk_cli_search(const struct lsk_invocation *invocation, const char
     return lsk_cli_conclude(settings, campaign, folder);
 }
 
-static bool write_reports(const struct lsk_campaign *campaign, json_object *summary,
-                          GError **error) {
-    g_autofree char *path = g_build_filename(campaign->folder, "summary.json", NULL);
+static void write_summary(json_object *summary, const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "summary.json", NULL);
     g_autofree char *line = g_strconcat(lsk_record_line(summary), "\n", NULL);
-    return g_file_set_contents(path, line, -1, error);
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents(path, line, -1, &error)) {
+        lsk_cli_warn("no summary is written: %s", error->message);
+    }
+}
+
+/* It replays the failures, which may take a while, so Ctrl-C has its usual meaning again. */
+static void write_page(const struct lsk_settings *settings, const struct lsk_campaign *campaign,
+                       const char *path) {
+    g_autoptr(GError) error = NULL;
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
+    if (!lsk_cli_may_write(settings, path, &error) ||
+        !lsk_html_write_campaign(campaign, path, &error)) {
+        lsk_cli_warn("no report is written: %s", error->message);
+    }
 }
 
 enum lsk_exit lsk_cli_conclude(const struct lsk_settings *settings, struct lsk_campaign *campaign,
@@ -189,17 +210,23 @@ enum lsk_exit lsk_cli_conclude(const struct lsk_settings *settings, struct lsk_c
         }
         return LSK_EXIT_BAD_INPUT;
     }
+    g_autofree char *page =
+        is_not_off(settings, "report") ? g_build_filename(folder, "report.html", NULL) : NULL;
     g_autoptr(json_object) summary = lsk_json_campaign(campaign);
-    g_autoptr(GError) error = NULL;
-    if (!write_reports(campaign, summary, &error)) {
-        lsk_cli_warn("%s", error->message);
+    if (page != NULL) {
+        lsk_record_set_text(summary, "report", page);
     }
+    write_summary(summary, folder);
     if (lsk_settings_is_on(settings, "json")) {
         lsk_cli_print_json(g_steal_pointer(&summary));
     } else {
         g_autoptr(GString) text = g_string_new(NULL);
         lsk_report_campaign(text, campaign);
+        g_string_append_printf(text, "\nSee it in: %s\n", page != NULL ? page : folder);
         lsk_cli_print(text->str);
+    }
+    if (page != NULL) {
+        write_page(settings, campaign, page);
     }
     const enum lsk_exit status = lsk_cli_exit_for(lsk_campaign_verdict(campaign));
     lsk_campaign_free(campaign);
