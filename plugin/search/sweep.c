@@ -25,6 +25,7 @@ struct sweep {
     uint64_t first;   /* transfers */
     uint64_t last;
     uint64_t every;
+    bool skips_reach;
     struct lsk_survey survey;
     struct lsk_pulse trunk; /* in a worker */
 };
@@ -176,8 +177,11 @@ static bool read_keys(struct sweep *sweep, GError **error) {
     if (range != NULL && !read_range(sweep, range->value, error)) {
         return lsk_setting_blame(range, error);
     }
+    const struct lsk_setting *horizon = lsk_settings_get(settings, "horizon");
+    const bool to_end = horizon != NULL && g_ascii_strcasecmp(horizon->value, "end") == 0;
+    sweep->horizon = to_end ? LSK_NEVER : sweep->horizon;
     return lsk_settings_count(settings, "every", 1, UINT32_MAX, &sweep->every, error) &&
-           lsk_scenario_read_time(sweep->scenario, "horizon", &sweep->horizon, error);
+           (to_end || lsk_scenario_read_time(sweep->scenario, "horizon", &sweep->horizon, error));
 }
 
 static char *describe(const struct sweep *sweep) {
@@ -188,8 +192,9 @@ static char *describe(const struct sweep *sweep) {
     g_autofree char *horizon =
         sweep->horizon != LSK_NEVER ? lsk_format_time(sweep->horizon) : g_strdup("the whole run");
     return g_strdup_printf("One '%s' at a time, at transfers %" PRIu64 " to %" PRIu64
-                           " in steps of %" PRIu64 ", each watched for %s",
-                           unplaced, sweep->first, sweep->last, sweep->every, horizon);
+                           " in steps of %" PRIu64 ", each watched for %s%s",
+                           unplaced, sweep->first, sweep->last, sweep->every, horizon,
+                           sweep->skips_reach ? " and not held to `reach`" : "");
 }
 
 static struct lsk_campaign *place_faults(struct sweep *sweep,
@@ -222,6 +227,12 @@ static struct lsk_campaign *place_faults(struct sweep *sweep,
     return g_steal_pointer(&campaign);
 }
 
+static bool has_prompt_check(const struct lsk_settings *settings) {
+    return lsk_settings_get(settings, "sync") != NULL ||
+           lsk_settings_get(settings, "always") != NULL ||
+           lsk_settings_get(settings, "never") != NULL;
+}
+
 struct lsk_campaign *lsk_sweep(const struct lsk_scenario *scenario,
                                const struct lsk_search_options *options, GError **error) {
     guint at = 0;
@@ -238,7 +249,9 @@ struct lsk_campaign *lsk_sweep(const struct lsk_scenario *scenario,
     const bool reaches = lsk_settings_get(scenario->settings, "reach") != NULL;
     struct sweep sweep = {
         .scenario = scenario,
-        .horizon = reaches ? LSK_NEVER : (lsk_time)DEFAULT_HORIZON_SECONDS * LSK_CLOCKS_PER_SECOND,
+        .horizon = reaches && !has_prompt_check(scenario->settings)
+                       ? LSK_NEVER
+                       : (lsk_time)DEFAULT_HORIZON_SECONDS * LSK_CLOCKS_PER_SECOND,
         .first = 1,
         .last = UINT32_MAX,
         .every = 1,
@@ -247,7 +260,8 @@ struct lsk_campaign *lsk_sweep(const struct lsk_scenario *scenario,
         return NULL;
     }
     g_autoptr(lsk_scenario) without_reach = NULL;
-    if (reaches && sweep.horizon != LSK_NEVER) {
+    sweep.skips_reach = reaches && sweep.horizon != LSK_NEVER;
+    if (sweep.skips_reach) {
         g_autoptr(lsk_settings) settings = lsk_settings_copy(scenario->settings);
         lsk_settings_remove(settings, "reach");
         sweep.scenario = without_reach = lsk_scenario_new(settings, error);

@@ -109,8 +109,8 @@ static void limits_need_a_run_that_passes(UNUSED_STATE) {
 static void a_reach_is_asked_only_of_whole_runs(UNUSED_STATE) {
     const char *sweep = "linksoak sweep " RELAY STALLS "--sync sound --time 2s --timeout 9s "
                         "--reach 'tick > 400' --no-shrink --json";
-    g_autoptr(outcome) whole = shell("%s --transfers 145..165", sweep);
-    g_autoptr(outcome) brief = shell("%s --transfers 20..30 --horizon 5f", sweep);
+    g_autoptr(outcome) whole = shell("%s --transfers 145..165 --horizon end", sweep);
+    g_autoptr(outcome) brief = shell("%s --transfers 20..30", sweep);
     assert_int_equal(number_at(whole, "/verdicts/violation"), 1);
     assert_verdict(brief, "pass");
 }
