@@ -2,7 +2,7 @@
 version: 1
 rom: ../../build/roms/clash-classic.gb
 time: 80s
-press: ["p1:START@60+5", "p2:START@61+5"]
+press: ["all:START@60+5"]
 random-input: true
 tick: game.tick
 sync: [game]

@@ -2,7 +2,9 @@
 version: 1
 rom: ../../build/roms/clash-hardened.gb
 time: 120s
-press: ["p1:START@60+5", "p2:START@61+5"]
+press: ["all:START@60+5"]
 random-input: true
 tick: game.tick
 sync: [game]
+# NET_LOST or NET_DESYNCED
+aborted: net_status >= 5

@@ -2,7 +2,9 @@
 version: 1
 rom: ../../build/roms/clash-messages.gba
 time: 80s
-press: ["p1:START@60+5", "p2:START@61+5"]
+# Wide enough for one player to choose versus well before the other.
+boot-skew: 0..15f
+press: ["all:START@60+5"]
 random-input: true
 tick: game.tick
 sync: [game]
