@@ -1,0 +1,85 @@
+#include "hosts/cli/cli.h"
+
+#include "hosts/viewer/viewer.h"
+#include "report/text.h"
+#include "scenario/file.h"
+
+#include <unistd.h>
+
+static const struct lsk_key_group OUTPUT_KEYS = {
+    "Output",
+    (const struct lsk_key_spec[]){
+        {.name = "record",
+         .argument = "FILE.yaml",
+         .help = "write what is played as a scenario",
+         .flags = LSK_KEY_FLAG_ONLY},
+        {0},
+    },
+};
+
+struct ending {
+    const struct lsk_invocation *invocation;
+    const struct lsk_setting *record;
+    enum lsk_verdict verdict;
+    GError **error;
+};
+
+/* Now, and not after an hour of play. */
+static bool check_record(const struct lsk_setting *record, GError **error) {
+    g_autofree char *folder = g_path_get_dirname(record->value);
+    if (!lsk_is_scenario_path(record->value) || g_file_test(record->value, G_FILE_TEST_IS_DIR)) {
+        return lsk_fail(error, "--record: give the name of a file that ends in .yaml");
+    }
+    return (g_file_test(folder, G_FILE_TEST_IS_DIR) && access(folder, W_OK) == 0) ||
+           lsk_fail(error, "--record: %s is not a folder that you can write in", folder);
+}
+
+/* The command that replays it, or NULL. */
+static char *save_recording(const struct ending *ending, const struct lsk_take *take) {
+    g_autoptr(lsk_settings) recording = lsk_take_recording(take);
+    if (!lsk_settings_write_file(recording, ending->record->value, "Recorded by linksoak play.",
+                                 ending->error)) {
+        return NULL;
+    }
+    g_autofree char *program = lsk_shell_word(ending->invocation->program);
+    g_autofree char *file = lsk_shell_word(ending->record->value);
+    return g_strconcat(program, " run ", file, NULL);
+}
+
+static void finished(void *context, const struct lsk_take *take) {
+    struct ending *ending = context;
+    ending->verdict = take->run->verdict;
+    g_autofree char *command = ending->record != NULL ? save_recording(ending, take) : NULL;
+    g_autoptr(GString) text = g_string_new(NULL);
+    lsk_report_run(text, take->run, command);
+    if (command != NULL && !lsk_verdict_is_failure(ending->verdict)) {
+        g_string_append_printf(text, "\nRecorded. Replay it with:\n  %s\n", command);
+    }
+    lsk_cli_print(text->str);
+}
+
+static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **error) {
+    struct ending ending = {
+        .invocation = invocation,
+        .record = lsk_settings_get(invocation->settings, "record"),
+        .error = error,
+    };
+    if (ending.record != NULL && !check_record(ending.record, error)) {
+        return LSK_EXIT_BAD_INPUT;
+    }
+    g_autoptr(lsk_scenario) scenario = lsk_cli_scenario(invocation->settings, error);
+    const struct lsk_viewer_options options = {finished, &ending};
+    return scenario != NULL && lsk_viewer_play(scenario, &options, error)
+               ? lsk_cli_exit_for(ending.verdict)
+               : LSK_EXIT_BAD_INPUT;
+}
+
+const struct lsk_command LSK_PLAY_COMMAND = {
+    .name = "play",
+    .summary = "all screens in one window",
+    .example = "linksoak play game.gba --tick game.tick --sync game --record menus.yaml",
+    .keys =
+        (const struct lsk_key_group *const[]){&LSK_CONSOLE_KEYS, &LSK_RUN_KEYS, &LSK_FAULT_KEYS,
+                                              &LSK_INPUT_KEYS, &LSK_CHECK_KEYS, &OUTPUT_KEYS, NULL},
+    .perform = perform,
+};

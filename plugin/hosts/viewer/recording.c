@@ -1,0 +1,53 @@
+/* A take as a scenario. */
+#include "hosts/viewer/take.h"
+
+static void remove_group(struct lsk_settings *settings, const struct lsk_key_group *group) {
+    for (const struct lsk_key_spec *key = group->keys; key->name != NULL; key++) {
+        lsk_settings_remove(settings, key->name);
+    }
+}
+
+static void set_and_free(struct lsk_settings *settings, const char *name, char *value) {
+    lsk_settings_set(settings, name, value);
+    g_free(value);
+}
+
+static void add_presses(struct lsk_settings *settings, uint32_t player, const GArray *keys) {
+    for (uint32_t frame = 0; frame < keys->len;) {
+        struct lsk_press press = {
+            .players = lsk_player_bit(player),
+            .keys = g_array_index(keys, uint16_t, frame),
+            .frame = frame,
+        };
+        for (; frame < keys->len && g_array_index(keys, uint16_t, frame) == press.keys; frame++) {
+            press.length++;
+        }
+        if (press.keys != 0) {
+            set_and_free(settings, "press", lsk_press_format(&press));
+        }
+    }
+}
+
+static void add_rules(struct lsk_settings *settings, const GPtrArray *rules) {
+    for (guint index = 0; index < rules->len; index++) {
+        const struct lsk_armed_rule *armed = g_ptr_array_index(rules, index);
+        if (armed->rule.from < armed->rule.until) {
+            set_and_free(settings, "fault", lsk_rule_format(&armed->rule));
+        }
+    }
+}
+
+struct lsk_settings *lsk_take_recording(const struct lsk_take *take) {
+    const struct lsk_run *run = take->run;
+    const struct lsk_scenario *scenario = run->scenario;
+    struct lsk_settings *settings = lsk_scenario_pin(scenario, scenario->seed, run->verdict);
+    remove_group(settings, &LSK_INPUT_KEYS);
+    remove_group(settings, &LSK_FAULT_KEYS);
+    set_and_free(settings, "frames", g_strdup_printf("%" G_GUINT64_FORMAT, run->frames));
+    set_and_free(settings, "boot-skew", lsk_scenario_format_boot_times(scenario, scenario->seed));
+    add_rules(settings, run->rig->link->faults.rules);
+    for (uint32_t player = 0; player < scenario->players; player++) {
+        add_presses(settings, player, take->seats[player].keys);
+    }
+    return settings;
+}
