@@ -1,12 +1,11 @@
 #include "mgba/frontend/guest.h"
 
-#include "mgba/machine.h"
+#include "mgba/frontend/components.h"
 
 #include <dlfcn.h>
 #include <mgba/core/version.h>
 #include <mgba/internal/gb/gb.h>
 #include <mgba/internal/gba/gba.h>
-#include <mgba/internal/sm83/sm83.h>
 
 /* A build option that moves the members of mGBA's structs, and a function that comes with it. */
 struct feature {
@@ -54,8 +53,7 @@ enum lsk_platform lsk_core_platform(const struct mCore *core) {
 
 bool lsk_core_check_attachable(const struct mCore *core, GError **error) {
     const bool is_gb = lsk_core_platform(core) == LSK_PLATFORM_GB;
-    struct mCPUComponent *const *components = is_gb ? ((struct SM83Core *)core->cpu)->components
-                                                    : ((struct ARMCore *)core->cpu)->components;
+    struct mCPUComponent *const *components = lsk_core_components(core);
     if (is_gb ? ((struct GB *)core->board)->memory.rom == NULL
               : ((struct GBA *)core->board)->memory.rom == NULL &&
                     ((struct GBA *)core->board)->mbVf == NULL) {
@@ -76,4 +74,8 @@ uint32_t lsk_core_rom_crc(const struct mCore *core) {
 
 uint16_t lsk_core_keys(struct mCore *core) {
     return (uint16_t)core->getKeys(core);
+}
+
+void lsk_core_release_keys(struct mCore *core, uint16_t keys) {
+    core->clearKeys(core, keys);
 }

@@ -13,6 +13,7 @@ enum lsk_platform lsk_core_platform(const struct mCore *core);
 bool lsk_core_check_attachable(const struct mCore *core, GError **error);
 uint32_t lsk_core_rom_crc(const struct mCore *core);
 uint16_t lsk_core_keys(struct mCore *core);
+void lsk_core_release_keys(struct mCore *core, uint16_t keys);
 
 /* Takes a console off a link that stands at its barrier, and leaves the core able to run alone once
  * it is detached: between two instructions, with the port's registers in its own I/O space. */

@@ -1,0 +1,59 @@
+#include "hosts/preload/plan.h"
+
+#include "hosts/preload/handover.h"
+#include "mgba/frontend/window.h"
+#include "report/text.h"
+#include "scenario/file.h"
+
+#include <stdio.h>
+
+bool lsk_plan_read(struct lsk_plan *plan, GError **error) {
+    const char *hidden_text = g_getenv(LSK_HIDDEN_VARIABLE);
+    plan->folder = g_strdup(g_getenv(LSK_FOLDER_VARIABLE));
+    if (plan->folder == NULL || hidden_text == NULL) {
+        return lsk_fail(error, "the preload library has no scenario: start it with linksoak mgba");
+    }
+    g_autofree char *path = g_build_filename(plan->folder, LSK_SCENARIO_FILE, NULL);
+    plan->settings = lsk_settings_new();
+    uint64_t hidden = 0;
+    if (!lsk_parse_count(hidden_text, 0, LSK_MAX_PLAYERS - 1, &hidden, error) ||
+        !lsk_settings_read_file(plan->settings, path, error)) {
+        return false;
+    }
+    g_autoptr(lsk_scenario) scenario = lsk_scenario_new(plan->settings, error);
+    if (scenario == NULL) {
+        return false;
+    }
+    const bool takes_more = scenario->cable == LSK_CABLE_GBA && scenario->roms->len == 1;
+    plan->platform = scenario->platform;
+    plan->players = scenario->players;
+    plan->hidden = (uint32_t)hidden;
+    plan->most_windows = (takes_more ? LSK_MAX_PLAYERS : scenario->players) - plan->hidden;
+    plan->is_timed = lsk_settings_get(plan->settings, "time") != NULL ||
+                     lsk_settings_get(plan->settings, "frames") != NULL;
+    return true;
+}
+
+struct lsk_scenario *lsk_plan_scenario(const struct lsk_plan *plan, uint32_t players,
+                                       bool with_checks, GError **error) {
+    g_autoptr(lsk_settings) settings = lsk_settings_copy(plan->settings);
+    g_autofree char *count = g_strdup_printf("%u", MAX(players, plan->players));
+    lsk_settings_set(settings, "players", count);
+    for (const struct lsk_key_spec *key = LSK_CHECK_KEYS.keys; key->name != NULL; key++) {
+        if (!with_checks) {
+            lsk_settings_remove(settings, key->name);
+        }
+    }
+    return lsk_scenario_new(settings, error);
+}
+
+void lsk_preload_say(bool is_warning, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *safe = lsk_text_for_terminal(text);
+    fprintf(stderr, "linksoak: %s\n", safe);
+    safe[strcspn(safe, "\n")] = '\0';
+    lsk_window_log(safe, is_warning);
+}

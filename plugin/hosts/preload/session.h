@@ -1,0 +1,24 @@
+/* One run on a fixed set of windows, and any hidden players behind them. Its windows' threads must
+ * be held while it is made, stepped or ended. */
+#ifndef LSK_HOSTS_PRELOAD_SESSION_H
+#define LSK_HOSTS_PRELOAD_SESSION_H
+
+#include "hosts/preload/plan.h"
+#include "mgba/frontend/window.h"
+
+/* In player order. Places past `count` are NULL. */
+struct lsk_party {
+    uint32_t count;
+    struct lsk_window *windows[LSK_MAX_PLAYERS];
+};
+
+struct lsk_session;
+
+/* NULL, after a warning, if the scenario can no longer be read. */
+struct lsk_session *lsk_session_new(const struct lsk_plan *plan, const struct lsk_party *party);
+/* Runs a frame, at the pace of one window, and reports a failure as it is found. */
+void lsk_session_step(struct lsk_session *session);
+/* Reports the verdict, if that is still to do, and gives the cores back. */
+void lsk_session_end(struct lsk_session *session);
+
+#endif
