@@ -9,6 +9,8 @@ set(CMAKE_C_STANDARD 11)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
+# Once installed, a libmgba outside the system's folders is still found.
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 option(LINKSOAK_ROMS "Build Cable Clash and the test ROMs (needs the cross compilers)" ON)
 option(LINKSOAK_VIEWER "Build `linksoak play` (needs SDL2)" ON)
@@ -41,3 +43,4 @@ if(LINKSOAK_TESTS)
     include(cmake/tests.cmake)
     add_subdirectory(tests)
 endif()
+include(cmake/package.cmake)

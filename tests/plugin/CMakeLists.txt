@@ -1,1 +1,12 @@
 add_unit_test(library SOURCES library.c LIBRARIES test-support linksoak::linksoak)
+
+# A sanitized library cannot be loaded by a program that is not.
+if(NOT LINKSOAK_SANITIZE)
+    add_unit_test(stock SOURCES stock.c desktop.c LIBRARIES test-support)
+    add_unit_test(install SOURCES install.c LIBRARIES test-support)
+endif()
+if(LINKSOAK_VIEWER)
+    add_unit_test(play SOURCES play.c desktop.c LIBRARIES test-support)
+    find_package(SDL2 CONFIG REQUIRED)
+    add_unit_test(controllers SOURCES controllers.c LIBRARIES test-support viewer SDL2::SDL2)
+endif()

@@ -1,0 +1,33 @@
+# Installs the manual and the examples, and describes the .deb that `cpack` makes.
+set(data ${CMAKE_INSTALL_DATADIR}/linksoak)
+file(GLOB top_pages *.md)
+install(FILES LICENSE ${top_pages} TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(LINKSOAK_ROMS)
+    install(DIRECTORY ${ROM_DIR} examples DESTINATION ${data})
+    # In a checkout, scenarios find their ROMs in build/roms.
+    install(CODE "set(data [[${data}]])")
+    install(CODE [[
+        cmake_path(ABSOLUTE_PATH data BASE_DIRECTORY "${CMAKE_INSTALL_PREFIX}")
+        file(GLOB_RECURSE scenarios "$ENV{DESTDIR}${data}/examples/*.yaml")
+        foreach(scenario ${scenarios})
+            file(READ "${scenario}" text)
+            string(REPLACE "../build/roms/" "../roms/" text "${text}")
+            file(WRITE "${scenario}" "${text}")
+        endforeach()
+    ]])
+else()
+    install(DIRECTORY examples/hosts DESTINATION ${data}/examples)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The linksoak project")
+set(CPACK_PACKAGE_DESCRIPTION "Joins 2-4 emulated Game Boys or GBAs, mistreats the cable from a seed,
+and checks that lockstep survives.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mgba-qt, libmgba-dev")
+include(CPack)

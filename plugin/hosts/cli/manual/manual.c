@@ -1,0 +1,142 @@
+/* Writes the man page and the bash completion from the commands' own tables. The build runs it. */
+#include "hosts/cli/cli.h"
+
+#include <stdio.h>
+
+static const struct lsk_command *const COMMANDS[] = {
+#define LSK_COMMAND(name) &LSK_##name##_COMMAND,
+#include "commands.inc"
+};
+
+static const char MAN_START[] =
+    ".TH LINKSOAK 1 \"\" \"linksoak " LSK_VERSION "\"\n"
+    ".nh\n.ad l\n"
+    ".SH NAME\nlinksoak \\- test Game Boy and GBA link code on a faulty cable\n"
+    ".SH SYNOPSIS\n.B linksoak\n.I COMMAND TARGET\n.RI [ FLAGS ]\n"
+    ".SH DESCRIPTION\n"
+    "linksoak joins 2 to 4 emulated consoles with a cycle-level link cable, injects faults from a\n"
+    "seed, and checks that lockstep survives.\n.PP\n"
+    "TARGET is a scenario file, one ROM for all consoles, or one ROM each. Flags override the\n"
+    "file. Defaults are in brackets, and a flag marked + may be repeated.\n";
+
+static const char MAN_END[] =
+    ".SH EXIT STATUS\n0 for a pass, 1 for a failure, 2 for bad input, and 3 if nothing was\n"
+    "checked.\n"
+    ".SH FILES\n.TP\n.I share/doc/linksoak\nThe manual, under the installation's prefix.\n"
+    ".TP\n.I share/linksoak\nExample ROMs, scenarios and hosts.\n"
+    ".SH SEE ALSO\n.BR mgba-qt (6)\n";
+
+/* Anything that is not a command or a flag is completed as a file. */
+static const char COMPLETION_END[] =
+    "    esac\n"
+    "    if [[ $COMP_CWORD -eq 1 || $2 == -* ]]; then\n"
+    "        mapfile -t COMPREPLY < <(compgen -W \"$words --help\" -- \"$2\")\n"
+    "    fi\n"
+    "}\n"
+    "complete -o default -F _linksoak linksoak\n";
+
+static bool is_flag(const struct lsk_key_spec *key) {
+    return (key->flags & LSK_KEY_FILE_ONLY) == 0;
+}
+
+/* The text, shown as it is, between two pieces of roff. */
+static void put_text(GString *page, const char *before, const char *text, const char *after) {
+    g_autoptr(GString) plain = g_string_new(text);
+    g_string_replace(plain, "\\", "\\e", 0);
+    g_string_replace(plain, "-", "\\-", 0);
+    g_string_replace(plain, "'", "\\(aq", 0);
+    g_string_append_printf(page, "%s\\&%s%s", before, plain->str, after);
+}
+
+static void put_group(GString *page, const struct lsk_key_group *group) {
+    for (const struct lsk_key_spec *key = group->keys; key->name != NULL; key++) {
+        if (is_flag(key)) {
+            put_text(page, ".TP\n\\fB\\-\\-", key->name, "\\fR ");
+            put_text(page, "\\fI", key->argument != NULL ? key->argument : "",
+                     (key->flags & LSK_KEY_REPEATS) != 0 ? "\\fR +\n" : "\\fR\n");
+            put_text(page, "", key->help, "\n");
+        }
+    }
+}
+
+/* The groups of a scenario file serve several commands, so they are listed once, at the end. */
+static bool is_shared(const struct lsk_key_group *group) {
+    const struct lsk_key_group *const *each = LSK_SCENARIO_KEYS;
+    while (*each != NULL && *each != group) {
+        each++;
+    }
+    return *each != NULL;
+}
+
+static void put_command(GString *page, const struct lsk_command *command) {
+    put_text(page, ".SS linksoak ", command->name, " ");
+    put_text(page, "", command->operands != NULL ? command->operands : "TARGET", "\n");
+    put_text(page, "", command->summary, "\n");
+    put_text(page, ".IP\n", command->example, "\n");
+    const char *separator = ".PP\nShared flags: ";
+    for (const struct lsk_key_group *const *group = command->keys; *group != NULL; group++) {
+        if (is_shared(*group)) {
+            put_text(page, separator, (*group)->title, "");
+            separator = ", ";
+        }
+    }
+    g_string_append(page, separator[0] == ',' ? ".\n" : "");
+    for (const struct lsk_key_group *const *group = command->keys; *group != NULL; group++) {
+        if (!is_shared(*group)) {
+            put_group(page, *group);
+        }
+    }
+}
+
+static GString *man_page(void) {
+    GString *page = g_string_new(MAN_START);
+    g_string_append(page, ".SH COMMANDS\n");
+    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
+        put_command(page, COMMANDS[index]);
+    }
+    g_string_append(page, ".SH SHARED FLAGS\nA scenario file has the same names as its keys.\n");
+    for (const struct lsk_key_group *const *group = LSK_SCENARIO_KEYS; *group != NULL; group++) {
+        put_text(page, ".SS ", (*group)->title, "\n");
+        put_group(page, *group);
+    }
+    return g_string_append(page, MAN_END);
+}
+
+static void put_flags(GString *script, const struct lsk_command *command) {
+    g_string_append_printf(script, "    2:%s) words='", command->name);
+    for (const struct lsk_key_group *const *group = command->keys; *group != NULL; group++) {
+        for (const struct lsk_key_spec *key = (*group)->keys; key->name != NULL; key++) {
+            if (is_flag(key)) {
+                g_string_append_printf(script, " --%s", key->name);
+            }
+        }
+    }
+    g_string_append(script, "' ;;\n");
+}
+
+static GString *completion(void) {
+    GString *script = g_string_new("_linksoak() {\n"
+                                   "    local words\n"
+                                   "    case $((COMP_CWORD > 1 ? 2 : 1)):${COMP_WORDS[1]} in\n"
+                                   "    1:*) words='--version");
+    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
+        g_string_append_printf(script, " %s", COMMANDS[index]->name);
+    }
+    g_string_append(script, "' ;;\n");
+    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
+        put_flags(script, COMMANDS[index]);
+    }
+    return g_string_append(script, COMPLETION_END);
+}
+
+int main(void) {
+    g_autoptr(GString) page = man_page();
+    g_autoptr(GString) script = completion();
+    g_autoptr(GError) error = NULL;
+    if (!g_file_set_contents("linksoak.1", page->str, -1, &error) ||
+        !g_file_set_contents("linksoak.bash", script->str, -1, &error)) {
+        fprintf(stderr, "%s\n", error->message);
+        return 1;
+    }
+    return 0;
+}
