@@ -22,11 +22,16 @@ struct lsk_check {
     const struct lsk_check_context *context;
 };
 
+/* The last moment at which a plug was out, or a console was off. */
+lsk_time lsk_whole_since(const struct lsk_rig *rig);
+
 /* Each returns NULL if the scenario does not call for it. */
 struct lsk_check *lsk_crash_check_new(const struct lsk_check_context *context);
 struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context);
 struct lsk_check *lsk_lockstep_check_new(const struct lsk_check_context *context);
 struct lsk_check *lsk_condition_check_new(const struct lsk_check_context *context);
+struct lsk_check *lsk_delivery_check_new(const struct lsk_check_context *context);
+struct lsk_check *lsk_print_check_new(const struct lsk_check_context *context);
 struct lsk_check *lsk_linked_check_new(const struct lsk_check_context *context);
 
 #endif

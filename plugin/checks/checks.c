@@ -4,8 +4,8 @@
 
 /* In the order in which their doubts matter. */
 static struct lsk_check *(*const CONSTRUCTORS[])(const struct lsk_check_context *context) = {
-    lsk_crash_check_new,     lsk_linked_check_new, lsk_lockstep_check_new,
-    lsk_condition_check_new, lsk_hang_check_new,
+    lsk_crash_check_new,    lsk_linked_check_new, lsk_lockstep_check_new, lsk_condition_check_new,
+    lsk_delivery_check_new, lsk_print_check_new,  lsk_hang_check_new,
 };
 
 struct lsk_checks {
@@ -14,15 +14,57 @@ struct lsk_checks {
     struct lsk_check *list[G_N_ELEMENTS(CONSTRUCTORS) + 1];
     void (*tick_observer)(void *context, const struct lsk_tick *tick);
     void *tick_observer_context;
+    struct lsk_hazards *hazards;
+    void (*hazard_observer)(void *context, const struct lsk_hazard *hazard);
+    void *hazard_observer_context;
 };
+
+lsk_time lsk_whole_since(const struct lsk_rig *rig) {
+    lsk_time since = 0;
+    for (uint32_t player = 0; player < rig->players; player++) {
+        since = lsk_later(since, rig->link->faults.unplugged_until[player]);
+        since = lsk_later(since, lsk_console_dark_until(rig->consoles[player]));
+    }
+    return since;
+}
+
+char *lsk_hazard_describe(const struct lsk_scenario *scenario, const struct lsk_hazard *hazard) {
+    const struct lsk_hazard_traits *traits = &LSK_HAZARD_TRAITS[hazard->kind];
+    g_autofree char *where =
+        lsk_symbols_describe_code(scenario->checks.symbols[hazard->player], hazard->code);
+    return g_strdup_printf("p%u %s; %s %s", hazard->player + 1, traits->story, traits->role, where);
+}
+
+static void note_hazard(void *context, const struct lsk_hazard *hazard) {
+    const struct lsk_checks *checks = context;
+    const struct lsk_scenario *scenario = checks->context.scenario;
+    if ((scenario->checks.fatal_hazards >> hazard->kind & 1) != 0) {
+        g_autofree char *story = lsk_hazard_describe(scenario, hazard);
+        lsk_findings_fail(checks->context.findings, LSK_VERDICT_VIOLATION, hazard->time,
+                          LSK_HAZARD_TRAITS[hazard->kind].name, "%s", story);
+    }
+    if (checks->hazard_observer != NULL) {
+        checks->hazard_observer(checks->hazard_observer_context, hazard);
+    }
+}
+
+void lsk_checks_observe_hazards(struct lsk_checks *checks,
+                                void (*observer)(void *context, const struct lsk_hazard *hazard),
+                                void *context) {
+    checks->hazard_observer = observer;
+    checks->hazard_observer_context = context;
+}
 
 struct lsk_checks *lsk_checks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
                                   struct lsk_scripts *scripts, struct lsk_findings *findings) {
     struct lsk_checks *checks = g_new0(struct lsk_checks, 1);
-    checks->context = (struct lsk_check_context){scenario, rig, findings, scripts, 0};
+    checks->context =
+        (struct lsk_check_context){scenario, rig, findings, scripts, scenario->checks.state_size};
+    checks->hazards =
+        lsk_hazards_new(rig, scenario->platform, &findings->hazards, note_hazard, checks);
+    findings->checks_held += scenario->checks.fatal_hazards != 0;
     if (scenario->checks.tick.where != NULL) {
-        checks->ticks = lsk_ticks_new(scenario, rig);
-        checks->context.state_size = lsk_ticks_state_size(checks->ticks);
+        checks->ticks = lsk_ticks_new(scenario, rig, scripts);
     }
     struct lsk_check **next = checks->list;
     for (size_t index = 0; index < G_N_ELEMENTS(CONSTRUCTORS); index++) {
@@ -42,6 +84,7 @@ void lsk_checks_free(struct lsk_checks *checks) {
         g_free(*check);
     }
     g_clear_pointer(&checks->ticks, lsk_ticks_free);
+    lsk_hazards_free(checks->hazards);
     g_free(checks);
 }
 

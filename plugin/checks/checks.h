@@ -17,6 +17,13 @@ void lsk_checks_observe_ticks(struct lsk_checks *checks,
                               void (*observer)(void *context, const struct lsk_tick *tick),
                               void *context);
 
+/* The same for hazards. They come in the middle of emulation, and not always in time order. */
+void lsk_checks_observe_hazards(struct lsk_checks *checks,
+                                void (*observer)(void *context, const struct lsk_hazard *hazard),
+                                void *context);
+/* "p2 set start while a transfer ran; in send (link.c:42)". The caller frees it. */
+char *lsk_hazard_describe(const struct lsk_scenario *scenario, const struct lsk_hazard *hazard);
+
 /* After each advance of a frame. */
 void lsk_checks_frame(struct lsk_checks *checks);
 /* After the last. */

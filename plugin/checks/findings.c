@@ -15,14 +15,22 @@ static void clear_failure(struct lsk_failure *failure) {
     g_clear_pointer(&failure->differences, g_array_unref);
 }
 
+static void clear_print(gpointer print) {
+    g_free(((struct lsk_print *)print)->text);
+}
+
 void lsk_findings_init(struct lsk_findings *findings) {
-    *findings = (struct lsk_findings){.notices = g_ptr_array_new_with_free_func(g_free)};
+    *findings =
+        (struct lsk_findings){.notices = g_ptr_array_new_with_free_func(g_free),
+                              .prints = g_array_new(FALSE, FALSE, sizeof(struct lsk_print))};
+    g_array_set_clear_func(findings->prints, clear_print);
 }
 
 void lsk_findings_clear(struct lsk_findings *findings) {
     clear_failure(&findings->failure);
     g_free(findings->doubt);
     g_ptr_array_unref(findings->notices);
+    g_array_unref(findings->prints);
 }
 
 struct lsk_failure *lsk_findings_fail(struct lsk_findings *findings, enum lsk_verdict verdict,
@@ -53,6 +61,21 @@ void lsk_failure_add_difference(struct lsk_failure *failure, struct lsk_differen
         g_array_append_val(failure->differences, *difference);
     } else {
         clear_difference(difference);
+    }
+}
+
+void lsk_findings_print(struct lsk_findings *findings, const struct lsk_print *print) {
+    guint at = findings->prints->len;
+    for (; at > 0; at--) {
+        const struct lsk_print *before = &g_array_index(findings->prints, struct lsk_print, at - 1);
+        if (before->time < print->time ||
+            (before->time == print->time && before->player <= print->player)) {
+            break;
+        }
+    }
+    g_array_insert_vals(findings->prints, at, print, 1);
+    if (++findings->print_count > LSK_MAX_PRINTS) {
+        g_array_remove_index(findings->prints, 0);
     }
 }
 

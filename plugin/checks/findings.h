@@ -5,15 +5,19 @@
 #include "base/error.h"
 #include "base/platform.h"
 #include "base/verdict.h"
+#include "checks/hazards.h"
 
 enum {
     LSK_MAX_DIFFERENCES = 64,
+    LSK_MAX_PRINTS = 32,
 };
 
 struct lsk_difference {
     char *name;
     char *values[LSK_MAX_PLAYERS];
     char *writers[LSK_MAX_PLAYERS]; /* the code that last wrote it, where that is known */
+    struct lsk_address addresses[LSK_MAX_PLAYERS];
+    uint32_t size; /* zero if it has no address */
 };
 
 struct lsk_failure {
@@ -23,8 +27,17 @@ struct lsk_failure {
     char *cause;   /* the same for runs that fail for one reason: no time, tick or player in it */
     bool has_tick;
     uint64_t tick;
-    GArray *differences;       /* of struct lsk_difference, the first few; or NULL */
-    uint32_t difference_count; /* of all */
+    lsk_time tick_times[LSK_MAX_PLAYERS]; /* when each console's differences were sampled */
+    GArray *differences;                  /* of struct lsk_difference, the first few; or NULL */
+    uint32_t difference_count;            /* of all */
+};
+
+/* A line of mGBA's debug log. */
+struct lsk_print {
+    lsk_time time;
+    uint32_t player;
+    uint32_t level;
+    char *text;
 };
 
 struct lsk_findings {
@@ -34,6 +47,9 @@ struct lsk_findings {
     uint64_t ticks_compared;
     uint32_t checks_held; /* how many of the user's checks really ran */
     GPtrArray *notices;   /* of text */
+    struct lsk_hazard_summary hazards;
+    GArray *prints; /* the last few, in time order */
+    uint64_t print_count;
 };
 
 void lsk_findings_init(struct lsk_findings *findings);
@@ -45,6 +61,9 @@ struct lsk_failure *lsk_findings_fail(struct lsk_findings *findings, enum lsk_ve
     G_GNUC_PRINTF(5, 6);
 /* Takes over the difference's text. */
 void lsk_failure_add_difference(struct lsk_failure *failure, struct lsk_difference *difference);
+
+/* Takes over the print's text. */
+void lsk_findings_print(struct lsk_findings *findings, const struct lsk_print *print);
 
 /* The first doubt stands. Say what to do about it. */
 void lsk_findings_doubt(struct lsk_findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);

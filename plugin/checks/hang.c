@@ -1,20 +1,33 @@
 /* A tick that has started and then stands still, while nothing is wrong with the cable. */
 #include "checks/check.h"
+#include "checks/whereabouts.h"
+#include "scenario/symbols/table.h"
+
+#include <inttypes.h>
+
+enum {
+    /* A console is looked at in the last frames before the timeout, since any one look may catch
+     * it in an interrupt handler. */
+    LOOKS = 15,
+};
 
 struct progress {
     bool started;
     lsk_time time;
     uint64_t tick;
+    struct lsk_whereabouts looks[LOOKS];
 };
 
 struct hang_check {
     struct lsk_check check;
     struct progress consoles[LSK_MAX_PLAYERS];
+    uint64_t look_count;
+    lsk_time excused_until;
 };
 
 static void note_tick(struct lsk_check *check, const struct lsk_tick *tick) {
     struct progress *progress = &((struct hang_check *)check)->consoles[tick->player];
-    progress->started |= !tick->restarts;
+    progress->started |= !tick->restarts && tick->counts;
     progress->time = tick->time;
     progress->tick = tick->value;
 }
@@ -24,29 +37,52 @@ static void powered(void *context, struct lsk_console *console G_GNUC_UNUSED,
     ((struct progress *)context)->started = false;
 }
 
-/* The last moment at which a plug was out, or a console was off. */
-static lsk_time whole_since(const struct lsk_rig *rig) {
-    lsk_time since = 0;
-    for (uint32_t player = 0; player < rig->players; player++) {
-        since = lsk_later(since, rig->link->faults.unplugged_until[player]);
-        since = lsk_later(since, lsk_console_dark_until(rig->consoles[player]));
+static const char *function_at(struct lsk_symbols *symbols, struct lsk_address code) {
+    const struct lsk_symbol *function = lsk_table_symbol_at(symbols, code, true);
+    return function != NULL ? function->name : "unnamed code";
+}
+
+static struct lsk_whereabouts usual_place(const struct hang_check *hang, uint32_t player) {
+    struct lsk_symbols *symbols = hang->check.context->scenario->checks.symbols[player];
+    const struct lsk_whereabouts *looks = hang->consoles[player].looks;
+    const uint64_t count = MIN(hang->look_count, LOOKS);
+    uint32_t best = 0;
+    uint32_t most_votes = 0;
+    for (uint32_t index = 0; index < count; index++) {
+        uint32_t votes = looks[index].is_halted ? LOOKS : 0;
+        for (uint32_t other = 0; other < count; other++) {
+            votes +=
+                function_at(symbols, looks[other].code) == function_at(symbols, looks[index].code);
+        }
+        if (votes > most_votes) {
+            most_votes = votes;
+            best = index;
+        }
     }
-    return since;
+    return looks[best];
 }
 
 static void report(const struct hang_check *hang, uint32_t player, lsk_time time) {
     const struct lsk_check_context *context = hang->check.context;
     const struct lsk_check_plan *plan = &context->scenario->checks;
     g_autoptr(GString) places = g_string_new(NULL);
+    const char *waiter = NULL; /* the first by name, so that it does not matter who stopped first */
     for (uint32_t each = 0; each < context->rig->players; each++) {
-        g_autofree char *where = lsk_symbols_describe_code(
-            plan->symbols[each], lsk_console_location(context->rig->consoles[each]));
-        g_string_append_printf(places, "%sp%u is in %s", each > 0 ? ", " : "", each + 1, where);
+        const struct lsk_whereabouts place = usual_place(hang, each);
+        const bool stands = hang->consoles[each].time + plan->timeout / 2 < time;
+        g_autofree char *where = lsk_symbols_describe_code(plan->symbols[each], place.code);
+        g_string_append_printf(places, "%sp%u %s%s", each > 0 ? ", " : "", each + 1,
+                               stands ? "waits in " : "goes on", stands ? where : "");
+        const char *function = function_at(plan->symbols[each], place.code);
+        if (stands && (waiter == NULL || strcmp(function, waiter) < 0)) {
+            waiter = function;
+        }
     }
     g_autofree char *timeout = lsk_format_time(plan->timeout);
+    g_autofree char *cause = g_strconcat("the tick stood still in ", waiter, NULL);
     struct lsk_failure *failure =
-        lsk_findings_fail(context->findings, LSK_VERDICT_HANG, time, "the tick stood still",
-                          "p%u stood at tick %" G_GUINT64_FORMAT " for %s; %s", player + 1,
+        lsk_findings_fail(context->findings, LSK_VERDICT_HANG, time, cause,
+                          "p%u stood at tick %" PRIu64 " for %s; %s", player + 1,
                           hang->consoles[player].tick, timeout, places->str);
     if (failure != NULL) {
         failure->has_tick = true;
@@ -54,19 +90,64 @@ static void report(const struct hang_check *hang, uint32_t player, lsk_time time
     }
 }
 
-static void frame(struct lsk_check *check) {
-    const struct hang_check *hang = (const struct hang_check *)check;
-    const struct lsk_rig *rig = check->context->rig;
-    for (uint32_t player = 0; player < rig->players; player++) {
-        const struct progress *progress = &hang->consoles[player];
-        const lsk_time timeout = check->context->scenario->checks.timeout;
-        if (progress->started && progress->time + timeout <= rig->link->barrier) {
-            const lsk_time due = lsk_later(progress->time, whole_since(rig)) + timeout;
-            if (due <= rig->link->barrier &&
-                check->context->findings->failure.verdict != LSK_VERDICT_ABORTED) {
-                report(hang, player, due);
-            }
+/* Consoles that have all left the compared part of the game need not tick. */
+static bool all_have_left(const struct lsk_check_context *context) {
+    const struct lsk_snippet *condition = context->scenario->checks.sync_while;
+    for (uint32_t player = 0; condition != NULL && player < context->rig->players; player++) {
+        if (lsk_scripts_ask(context->scripts, condition, player) == LSK_ANSWER_YES) {
+            return false;
         }
+    }
+    return condition != NULL;
+}
+
+/* The console that has stood longest, and since when. */
+static lsk_time stalled_since(const struct hang_check *hang, uint32_t *player) {
+    lsk_time since = LSK_NEVER;
+    for (uint32_t each = 0; each < hang->check.context->rig->players; each++) {
+        if (hang->consoles[each].started && hang->consoles[each].time < since) {
+            since = hang->consoles[each].time;
+            *player = each;
+        }
+    }
+    return lsk_later(since,
+                     lsk_later(hang->excused_until, lsk_whole_since(hang->check.context->rig)));
+}
+
+static void frame(struct lsk_check *check) {
+    struct hang_check *hang = (struct hang_check *)check;
+    const struct lsk_check_context *context = check->context;
+    const struct lsk_scenario *scenario = context->scenario;
+    const lsk_time now = context->rig->link->barrier;
+    uint32_t stalled = 0;
+    const lsk_time since = stalled_since(hang, &stalled);
+    if (since + LSK_CLOCKS_PER_FRAME <= now && all_have_left(context)) {
+        hang->excused_until = now;
+        return;
+    }
+    const lsk_time due = since + scenario->checks.timeout;
+    if (due > now + (lsk_time)LOOKS * LSK_CLOCKS_PER_FRAME) {
+        return;
+    }
+    for (uint32_t player = 0; player < context->rig->players; player++) {
+        hang->consoles[player].looks[hang->look_count % LOOKS] = lsk_console_whereabouts(
+            context->rig->consoles[player], scenario->platform, scenario->checks.symbols[player]);
+    }
+    hang->look_count++;
+    if (due <= now && context->findings->failure.verdict != LSK_VERDICT_ABORTED) {
+        report(hang, stalled, due);
+    }
+}
+
+static void finish(struct lsk_check *check) {
+    const lsk_time now = check->context->rig->link->barrier;
+    uint32_t player = 0;
+    const lsk_time since = stalled_since((const struct hang_check *)check, &player);
+    if (since + LSK_CLOCKS_PER_SECOND <= now) {
+        lsk_findings_notice(check->context->findings,
+                            "p%u's tick stood still for the last %.1f s: run for longer to see "
+                            "whether that is a hang",
+                            player + 1, lsk_seconds(now - since));
     }
 }
 
@@ -75,7 +156,7 @@ struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context) {
         return NULL;
     }
     struct hang_check *hang = g_new0(struct hang_check, 1);
-    hang->check = (struct lsk_check){.tick = note_tick, .frame = frame};
+    hang->check = (struct lsk_check){.tick = note_tick, .frame = frame, .finish = finish};
     for (uint32_t player = 0; player < context->rig->players; player++) {
         lsk_console_observe(
             context->rig->consoles[player],

@@ -17,6 +17,8 @@ struct backlog {
     bool in_step; /* it has matched since its counter last restarted */
     lsk_time alone_since;
     lsk_time latest;
+    uint64_t latest_value;
+    bool is_out; /* its latest tick did not count */
 };
 
 struct lockstep_check {
@@ -26,19 +28,13 @@ struct lockstep_check {
     bool state_changed;
 };
 
-static uint8_t field_mask(const struct lsk_field *field, uint32_t byte) {
-    if (field->bit_count == 0) {
-        return UINT8_MAX;
-    }
-    return (uint8_t)((UINT64_MAX >> (64 - field->bit_count)) << field->bit_offset >> 8 * byte);
-}
-
 static bool field_differs(const struct lsk_field *field, struct lsk_tick *const *ticks,
-                          uint32_t players, uint32_t base) {
+                          uint32_t players, uint32_t base, const uint8_t *mask) {
     for (uint32_t player = 1; player < players; player++) {
         for (uint32_t byte = 0; byte < field->size; byte++) {
             const uint32_t at = base + field->offset + byte;
-            if (((ticks[0]->state[at] ^ ticks[player]->state[at]) & field_mask(field, byte)) != 0) {
+            if (((ticks[0]->state[at] ^ ticks[player]->state[at]) & mask[at] &
+                 lsk_field_mask(field, byte)) != 0) {
                 return true;
             }
         }
@@ -72,15 +68,24 @@ static void report_differences(const struct lsk_check_context *context,
         g_autoptr(GArray) fields = lsk_place_fields(&sync->places[0], sync->where);
         for (guint each = 0; each < fields->len; each++) {
             const struct lsk_field *field = &g_array_index(fields, struct lsk_field, each);
-            if (!field_differs(field, ticks, context->rig->players, base)) {
+            if (!field_differs(field, ticks, context->rig->players, base,
+                               context->scenario->checks.mask)) {
                 continue;
             }
             if (failure == NULL && (failure = fail_at(context, last, field->name)) == NULL) {
                 return;
             }
-            struct lsk_difference difference = {.name = g_strdup(field->name)};
+            struct lsk_difference difference = {
+                .name = sync->mirrors != NULL
+                            ? g_strdup_printf("%s (on p2, in %s)", field->name, sync->mirrors)
+                            : g_strdup(field->name),
+                .size = field->size};
             for (uint32_t player = 0; player < context->rig->players; player++) {
                 difference.values[player] = lsk_field_format(field, ticks[player]->state + base);
+                lsk_place_locate(&sync->places[player], context->rig->consoles[player],
+                                 context->scenario->platform, &difference.addresses[player]);
+                difference.addresses[player].offset += field->offset;
+                failure->tick_times[player] = ticks[player]->time;
             }
             lsk_failure_add_difference(failure, &difference);
         }
@@ -91,6 +96,12 @@ static void report_differences(const struct lsk_check_context *context,
 static void compare(struct lockstep_check *lockstep, struct lsk_tick *const *ticks,
                     const struct lsk_tick *last) {
     const struct lsk_check_context *context = lockstep->check.context;
+    /* A counter restarts while the game sets its state up, perhaps half-way through. */
+    for (uint32_t player = 0; player < context->rig->players; player++) {
+        if (ticks[player]->restarts) {
+            return;
+        }
+    }
     context->findings->ticks_compared++;
     if (lockstep->first_state == NULL) {
         lockstep->first_state = g_memdup2(last->state, context->state_size);
@@ -98,7 +109,9 @@ static void compare(struct lockstep_check *lockstep, struct lsk_tick *const *tic
     lockstep->state_changed = lockstep->state_changed ||
                               memcmp(lockstep->first_state, last->state, context->state_size) != 0;
     for (uint32_t player = 1; player < context->rig->players; player++) {
-        if (memcmp(ticks[0]->state, ticks[player]->state, context->state_size) != 0) {
+        if (memcmp(ticks[0]->state, ticks[player]->state, context->state_size) != 0 &&
+            !lsk_masked_equal(ticks[0]->state, ticks[player]->state, context->scenario->checks.mask,
+                              context->state_size)) {
             report_differences(context, ticks, last);
             return;
         }
@@ -136,9 +149,27 @@ static void add(struct lockstep_check *lockstep, const struct lsk_tick *tick) {
     if (backlog->ticks.length >= MIN(MOST_WAITING_TICKS, MOST_WAITING_BYTES / size)) {
         g_free(g_queue_pop_head(&backlog->ticks));
     }
-    g_queue_push_tail(&backlog->ticks, g_memdup2(tick, size));
+    if (tick->counts) {
+        g_queue_push_tail(&backlog->ticks, g_memdup2(tick, size));
+    }
+    backlog->is_out = !tick->counts;
+    backlog->latest_value = tick->value;
     backlog->alone_since = lsk_earlier(backlog->alone_since, tick->time);
     backlog->latest = tick->time;
+}
+
+/* Once every console has left the compared part of the game, nothing waits for a match. */
+static void start_afresh_if_all_are_out(struct lockstep_check *lockstep) {
+    const uint32_t players = lockstep->check.context->rig->players;
+    for (uint32_t player = 0; player < players; player++) {
+        if (!lockstep->backlogs[player].is_out) {
+            return;
+        }
+    }
+    for (uint32_t player = 0; player < players; player++) {
+        g_queue_clear_full(&lockstep->backlogs[player].ticks, g_free);
+        lockstep->backlogs[player].alone_since = LSK_NEVER;
+    }
 }
 
 /* Consoles that were in step, and now all tick on without ever meeting, have parted ways. */
@@ -156,8 +187,10 @@ static void check_parted(const struct lockstep_check *lockstep, const struct lsk
     if (failure != NULL) {
         struct lsk_difference difference = {.name = g_strdup(plan->tick.where)};
         for (uint32_t player = 0; player < context->rig->players; player++) {
-            const struct lsk_tick *latest = lockstep->backlogs[player].ticks.tail->data;
-            difference.values[player] = g_strdup_printf("%" PRIu64, latest->value);
+            const struct backlog *backlog = &lockstep->backlogs[player];
+            difference.values[player] = backlog->is_out
+                                            ? g_strdup("out of sync-while")
+                                            : g_strdup_printf("%" PRIu64, backlog->latest_value);
         }
         lsk_failure_add_difference(failure, &difference);
     }
@@ -170,6 +203,10 @@ static void match(struct lsk_check *check, const struct lsk_tick *tick) {
         return;
     }
     add(lockstep, tick);
+    if (!tick->counts) {
+        start_afresh_if_all_are_out(lockstep);
+        return;
+    }
     struct lsk_tick *ticks[LSK_MAX_PLAYERS] = {NULL};
     ticks[tick->player] = g_queue_peek_tail(&lockstep->backlogs[tick->player].ticks);
     for (uint32_t player = 0; player < players; player++) {
@@ -189,10 +226,11 @@ static void finish(struct lsk_check *check) {
     const struct lockstep_check *lockstep = (const struct lockstep_check *)check;
     struct lsk_findings *findings = check->context->findings;
     if (findings->ticks_compared == 0) {
-        lsk_findings_doubt(findings,
-                           "Nothing was compared: %s never reached the same value on every console "
-                           "after they linked. Check --tick, or run for longer",
-                           check->context->scenario->checks.tick.where);
+        lsk_findings_doubt(
+            findings,
+            "Nothing was compared: %s never reached the same value on every console "
+            "after they linked. Check --tick and any --sync-while, or run for longer",
+            check->context->scenario->checks.tick.where);
         return;
     }
     findings->checks_held++;

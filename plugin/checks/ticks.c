@@ -21,7 +21,7 @@ struct counter {
 struct lsk_ticks {
     const struct lsk_scenario *scenario;
     const struct lsk_link *link;
-    uint32_t state_size;
+    struct lsk_scripts *scripts;
     struct counter counters[LSK_MAX_PLAYERS];
 };
 
@@ -41,16 +41,20 @@ static uint64_t distance(const struct counter *counter, uint64_t from, uint64_t 
 
 static struct lsk_tick *sample(const struct lsk_ticks *ticks, const struct lsk_console *console,
                                uint64_t value) {
-    struct lsk_tick *tick = g_malloc(sizeof *tick + ticks->state_size);
+    struct lsk_tick *tick = g_malloc(sizeof *tick + ticks->scenario->checks.state_size);
+    const struct lsk_snippet *condition = ticks->scenario->checks.sync_while;
     tick->player = lsk_console_player(console);
     tick->time = lsk_console_now(console);
     tick->value = value;
+    tick->restarts = false;
+    tick->counts = condition == NULL || !lsk_has_player(condition->players, tick->player) ||
+                   lsk_scripts_ask_alone(ticks->scripts, condition, tick->player) == LSK_ANSWER_YES;
     const GArray *syncs = ticks->scenario->checks.syncs;
     uint8_t *bytes = tick->state;
     for (guint index = 0; index < syncs->len; index++) {
         const struct lsk_place *place =
             &g_array_index(syncs, struct lsk_variable, index).places[tick->player];
-        lsk_place_read(place, console, ticks->scenario->platform, bytes);
+        tick->counts &= lsk_place_read(place, console, ticks->scenario->platform, bytes);
         bytes += place->size;
     }
     return tick;
@@ -93,33 +97,41 @@ static void written(void *context, struct lsk_console *console, uint32_t address
     }
 }
 
+/* Calls are numbered from power-on, or from the last one that did not count. */
+static void called(void *context, struct lsk_console *console) {
+    struct counter *counter = context;
+    struct lsk_tick *tick = sample(counter->ticks, console, counter->value + 1);
+    counter->value = tick->counts ? tick->value : 0;
+    g_queue_push_tail(&counter->done, tick);
+}
+
 static void powered(void *context, struct lsk_console *console, bool on) {
     struct counter *counter = context;
     g_clear_pointer(&counter->unfinished, g_free);
     counter->bytes_written = 0;
     if (on) {
-        counter->value = read_counter(counter->place, console);
+        counter->value = counter->place->is_function ? 0 : read_counter(counter->place, console);
     }
 }
 
-struct lsk_ticks *lsk_ticks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig) {
+struct lsk_ticks *lsk_ticks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
+                                struct lsk_scripts *scripts) {
     struct lsk_ticks *ticks = g_new0(struct lsk_ticks, 1);
     ticks->scenario = scenario;
     ticks->link = rig->link;
-    const GArray *syncs = scenario->checks.syncs;
-    for (guint index = 0; index < syncs->len; index++) {
-        ticks->state_size += g_array_index(syncs, struct lsk_variable, index).places[0].size;
-    }
+    ticks->scripts = scripts;
     for (uint32_t player = 0; player < rig->players; player++) {
         struct counter *counter = &ticks->counters[player];
         counter->ticks = ticks;
         counter->place = &scenario->checks.tick.places[player];
-        lsk_console_watch(rig->consoles[player], &(struct lsk_watch){
-                                                     .address = counter->place->address,
-                                                     .size = counter->place->size,
-                                                     .context = counter,
-                                                     .written = written,
-                                                 });
+        lsk_console_watch(rig->consoles[player],
+                          &(struct lsk_watch){
+                              .address = counter->place->address,
+                              .size = counter->place->size,
+                              .context = counter,
+                              .written = counter->place->is_function ? NULL : written,
+                              .called = counter->place->is_function ? called : NULL,
+                          });
         lsk_console_observe(rig->consoles[player],
                             &(struct lsk_console_observer){.context = counter, .powered = powered});
     }
@@ -132,10 +144,6 @@ void lsk_ticks_free(struct lsk_ticks *ticks) {
         g_queue_clear_full(&ticks->counters[player].done, g_free);
     }
     g_free(ticks);
-}
-
-uint32_t lsk_ticks_state_size(const struct lsk_ticks *ticks) {
-    return ticks->state_size;
 }
 
 static struct lsk_tick *take_earliest(struct lsk_ticks *ticks) {

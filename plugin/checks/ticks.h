@@ -5,22 +5,22 @@
 #ifndef LSK_CHECKS_TICKS_H
 #define LSK_CHECKS_TICKS_H
 
-#include "scenario/scenario.h"
+#include "checks/scripts.h"
 
 struct lsk_tick {
     uint32_t player;
     lsk_time time;
     uint64_t value;
     bool restarts;   /* not a step forward from the tick before */
+    bool counts;     /* sync-while holds, and every pointer of the state leads somewhere */
     uint8_t state[]; /* the bytes of each `sync`, one after another */
 };
 
 struct lsk_ticks;
 
-struct lsk_ticks *lsk_ticks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig);
+struct lsk_ticks *lsk_ticks_new(const struct lsk_scenario *scenario, struct lsk_rig *rig,
+                                struct lsk_scripts *scripts);
 void lsk_ticks_free(struct lsk_ticks *ticks);
-
-uint32_t lsk_ticks_state_size(const struct lsk_ticks *ticks);
 
 /* The next tick, which the caller frees, or NULL when none is left. */
 struct lsk_tick *lsk_ticks_take(struct lsk_ticks *ticks);

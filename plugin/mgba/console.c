@@ -63,9 +63,12 @@ const struct lsk_crash *lsk_console_crash(const struct lsk_console *console) {
     return &console->crash;
 }
 
-struct lsk_address lsk_console_location(const struct lsk_console *console) {
-    const uint32_t offset = console->machine->program_counter(console);
+struct lsk_address lsk_console_address(const struct lsk_console *console, uint32_t offset) {
     return (struct lsk_address){offset, console->machine->bank(console, offset)};
+}
+
+struct lsk_address lsk_console_location(const struct lsk_console *console) {
+    return lsk_console_address(console, console->machine->program_counter(console));
 }
 
 uint32_t lsk_console_register(const struct lsk_console *console, uint32_t index) {

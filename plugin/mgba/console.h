@@ -94,6 +94,8 @@ const struct lsk_crash *lsk_console_crash(const struct lsk_console *console);
 
 /* The instruction that runs. Inside a BIOS call, the one that made the call. */
 struct lsk_address lsk_console_location(const struct lsk_console *console);
+/* With the bank that is switched in there. */
+struct lsk_address lsk_console_address(const struct lsk_console *console, uint32_t offset);
 /* r0-r15 on the GBA; on the Game Boy AF, BC, DE, HL, SP and PC. */
 uint32_t lsk_console_register(const struct lsk_console *console, uint32_t index);
 

@@ -95,6 +95,9 @@ json_object *lsk_json_run(const struct lsk_run *run, const char *command) {
                            failure->has_tick ? json_object_new_uint64(failure->tick) : NULL);
     json_object_object_add(object, "differences", differences(failure, run->rig->players));
     json_object_object_add(object, "peek", peeks(run));
+    json_object_object_add(object, "hazards", lsk_json_hazards(run));
+    json_object_object_add(object, "rearm_margins_us", lsk_json_margins(run));
+    json_object_object_add(object, "log", lsk_json_prints(&run->findings));
     json_object_object_add(object, "notices", notices(run));
     json_object_object_add(object, "command", lsk_json_text(command));
     return object;

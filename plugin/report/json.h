@@ -7,6 +7,10 @@
 #include <json.h>
 
 json_object *lsk_json_run(const struct lsk_run *run, const char *command);
+/* Parts of that. */
+json_object *lsk_json_hazards(const struct lsk_run *run);
+json_object *lsk_json_margins(const struct lsk_run *run);
+json_object *lsk_json_prints(const struct lsk_findings *findings);
 
 /* Any bytes, made valid UTF-8. */
 json_object *lsk_json_text(const char *text);

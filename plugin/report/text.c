@@ -154,8 +154,10 @@ void lsk_report_run(GString *text, const struct lsk_run *run, const char *comman
         append_differences(text, failure, run->rig->players);
         append_history(text, run->rig->link);
     }
+    lsk_report_prints(text, &run->findings);
+    lsk_report_hazards(text, run);
     append_totals(text, run);
-    if (failed) {
+    if (failed && command != NULL) {
         g_string_append_printf(text, "\nRepeat it with:\n  %s\n", command);
     }
 }

@@ -4,8 +4,12 @@
 
 #include "run/run.h"
 
-/* `command` repeats the run. */
+/* `command` repeats the run, or is NULL. */
 void lsk_report_run(GString *text, const struct lsk_run *run, const char *command);
+
+/* Parts of that. */
+void lsk_report_hazards(GString *text, const struct lsk_run *run);
+void lsk_report_prints(GString *text, const struct lsk_findings *findings);
 
 /* One line, with no end: its number, time and words. */
 void lsk_report_transfer(GString *text, const struct lsk_transfer *transfer, uint32_t players);

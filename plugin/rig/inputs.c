@@ -75,6 +75,10 @@ uint16_t lsk_inputs_keys(struct lsk_inputs *inputs, uint32_t player, uint32_t fr
     if (frame >= inputs->random_from[player] && inputs->random_keys != 0) {
         return lsk_random_keys(inputs->seed, player, frame, inputs->random_keys);
     }
+    return lsk_inputs_presses(inputs, player, frame);
+}
+
+uint16_t lsk_inputs_presses(struct lsk_inputs *inputs, uint32_t player, uint32_t frame) {
     struct cursor *cursor = &inputs->cursors[player];
     if (frame < cursor->frame) {
         *cursor = (struct cursor){0};

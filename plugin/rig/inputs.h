@@ -41,6 +41,8 @@ void lsk_inputs_free(struct lsk_inputs *inputs);
 
 /* Quickest when a console's frames come in order. */
 uint16_t lsk_inputs_keys(struct lsk_inputs *inputs, uint32_t player, uint32_t frame);
+/* The same with no seeded play. */
+uint16_t lsk_inputs_presses(struct lsk_inputs *inputs, uint32_t player, uint32_t frame);
 
 /* Seeded play: keys held for a few frames at a time, never opposite directions, and never the four
  * that reset most games. */

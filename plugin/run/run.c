@@ -6,10 +6,41 @@ enum {
 
 static uint16_t keys(void *context, uint32_t player, uint32_t frame) {
     struct lsk_run *run = context;
-    const uint16_t scripted = lsk_inputs_keys(run->inputs, player, frame);
+    const struct lsk_pilot *pilot = &run->pilots[player];
+    const uint16_t scripted = pilot->steers
+                                  ? pilot->keys | lsk_inputs_presses(run->inputs, player, frame)
+                                  : lsk_inputs_keys(run->inputs, player, frame);
     return run->options.keys != NULL
                ? run->options.keys(run->options.keys_context, player, frame, scripted)
                : scripted;
+}
+
+/* What a console has from power-on cannot wait for a condition. */
+static void add_rules(struct lsk_run *run, bool those_held_back) {
+    const struct lsk_scenario *scenario = run->scenario;
+    for (guint index = 0; index < scenario->rules->len; index++) {
+        const struct lsk_rule *rule = &g_array_index(scenario->rules, struct lsk_rule, index);
+        const bool is_held_back = scenario->checks.faults_after != NULL &&
+                                  LSK_FAULT_TRAITS[rule->kind].scope != LSK_SCOPE_POWER_ON;
+        if (is_held_back == those_held_back) {
+            lsk_link_add_rule(run->rig->link, rule);
+        }
+    }
+}
+
+static void steer(struct lsk_run *run) {
+    const struct lsk_snippet *gate = run->scenario->checks.faults_after;
+    for (uint32_t player = 0; player < run->rig->players; player++) {
+        lsk_pilot_frame(&run->pilots[player], run->scenario, run->scripts,
+                        run->rig->consoles[player]);
+        if (lsk_has_player(run->faults_wait_for, player) &&
+            lsk_scripts_ask(run->scripts, gate, player) == LSK_ANSWER_YES) {
+            run->faults_wait_for &= (uint8_t)~lsk_player_bit(player);
+            if (run->faults_wait_for == 0) {
+                add_rules(run, true);
+            }
+        }
+    }
 }
 
 struct lsk_run *lsk_run_new(const struct lsk_scenario *scenario,
@@ -38,12 +69,14 @@ struct lsk_run *lsk_run_new(const struct lsk_scenario *scenario,
         rig.boot_at[player] = lsk_scenario_boot_time(scenario, options->seed, player);
     }
     run->rig = lsk_rig_new(&rig);
-    for (guint index = 0; index < scenario->rules->len; index++) {
-        lsk_link_add_rule(run->rig->link, &g_array_index(scenario->rules, struct lsk_rule, index));
+    add_rules(run, false);
+    if (scenario->checks.faults_after != NULL) {
+        run->faults_wait_for = scenario->checks.faults_after->players;
     }
     lsk_findings_init(&run->findings);
     run->scripts = lsk_scripts_new(scenario, run->rig, options->seed, &run->findings);
     run->checks = lsk_checks_new(scenario, run->rig, run->scripts, &run->findings);
+    steer(run);
     return run;
 }
 
@@ -64,6 +97,7 @@ bool lsk_run_step(struct lsk_run *run) {
     lsk_rig_advance(run->rig, time);
     lsk_scripts_frame(run->scripts);
     lsk_checks_frame(run->checks);
+    steer(run);
     return time < run->end && !run->findings.halted &&
            run->findings.failure.verdict == LSK_VERDICT_PASS;
 }
@@ -86,6 +120,15 @@ static void notice_idle_rules(struct lsk_run *run) {
 }
 
 enum lsk_verdict lsk_run_finish(struct lsk_run *run) {
+    for (uint32_t player = 0; player < run->rig->players; player++) {
+        lsk_pilot_finish(&run->pilots[player], run->scenario, player, &run->findings);
+    }
+    if (run->faults_wait_for != 0) {
+        g_autofree char *title = lsk_snippet_title(run->scenario->checks.faults_after);
+        g_autofree char *who = lsk_format_players(run->faults_wait_for);
+        lsk_findings_doubt(&run->findings, "The faults never began: %s never held on %s", title,
+                           who);
+    }
     run->verdict = lsk_checks_finish(run->checks);
     run->digest = lsk_rig_digest(run->rig);
     notice_idle_rules(run);

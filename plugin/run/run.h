@@ -9,6 +9,7 @@
 #define LSK_RUN_RUN_H
 
 #include "checks/checks.h"
+#include "run/pilots.h"
 
 struct lsk_run_options {
     uint64_t seed;
@@ -28,6 +29,8 @@ struct lsk_run {
     struct lsk_inputs *inputs;
     struct lsk_scripts *scripts;
     struct lsk_checks *checks;
+    struct lsk_pilot pilots[LSK_MAX_PLAYERS];
+    uint8_t faults_wait_for; /* the consoles on which faults-after has yet to hold */
     struct lsk_findings findings;
     lsk_time end; /* the scenario's length, unless the owner moves it */
     uint64_t frames;
@@ -50,6 +53,9 @@ enum lsk_verdict lsk_run_finish(struct lsk_run *run);
 /* All three calls in one. */
 struct lsk_run *lsk_run_whole(const struct lsk_scenario *scenario,
                               const struct lsk_run_options *options);
+
+/* After lsk_run_finish: fills in the `writers` of a desync. It takes as long as the run did. */
+void lsk_run_explain(struct lsk_run *run);
 
 /* The verdict's one sentence. */
 const char *lsk_run_message(const struct lsk_run *run);

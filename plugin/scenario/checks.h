@@ -2,7 +2,7 @@
 #ifndef LSK_SCENARIO_CHECKS_H
 #define LSK_SCENARIO_CHECKS_H
 
-#include "mgba/console.h"
+#include "mgba/memory.h"
 #include "scenario/settings.h"
 #include "scenario/symbols/symbols.h"
 
@@ -14,6 +14,7 @@ enum {
 struct lsk_variable {
     const char *where; /* as typed; NULL if not given */
     struct lsk_place places[LSK_MAX_PLAYERS];
+    const char *mirrors; /* what the second console keeps in its stead, or NULL */
 };
 
 /* A piece of Lua. */
@@ -38,22 +39,68 @@ struct lsk_condition {
     const struct lsk_snippet *snippet;
 };
 
+/* A function, and where a message is as it is entered or as it returns. */
+struct lsk_hook {
+    struct lsk_variable function;
+    struct lsk_variable variable; /* if not given, a register */
+    uint32_t register_index;
+    uint32_t shift;
+    uint32_t size;
+};
+
+struct lsk_delivery_plan {
+    struct lsk_hook send;
+    struct lsk_hook receive;
+    GArray *blanks; /* of uint64_t: values that mean no message */
+};
+
+struct lsk_step {
+    const struct lsk_snippet *condition;
+    uint16_t keys;
+    uint32_t length;
+};
+
 struct lsk_check_plan {
+    GStringChunk *strings;
     GPtrArray *symbol_tables;
     struct lsk_symbols *symbols[LSK_MAX_PLAYERS];
     struct lsk_variable tick;
-    GArray *syncs; /* of struct lsk_variable */
+    GArray *syncs;       /* of struct lsk_variable */
+    uint32_t state_size; /* of all syncs, one after another */
+    uint8_t *mask;       /* the bits of them that are compared */
     GArray *peeks;
     lsk_time timeout;
     GPtrArray *snippets; /* all that the scenario has */
     GArray *conditions;
+    const struct lsk_snippet *sync_while;   /* or NULL */
+    const struct lsk_snippet *faults_after; /* or NULL */
+    struct lsk_delivery_plan delivery;
+    uint32_t fatal_hazards; /* a bit for each kind */
+    GArray *steps;
+    const struct lsk_snippet *bots[LSK_MAX_PLAYERS];
 };
 
 void lsk_check_plan_clear(struct lsk_check_plan *plan);
 
-/* snippets.c */
-
 struct lsk_scenario;
+
+/* Calls `read` for each value of a key, and blames the setting for any error. */
+bool lsk_scenario_read_each(struct lsk_scenario *scenario, const char *key,
+                            bool (*read)(struct lsk_scenario *scenario, const char *value,
+                                         GError **error),
+                            GError **error);
+bool lsk_scenario_resolve(struct lsk_scenario *scenario, const char *where,
+                          enum lsk_memory_kind least, struct lsk_variable *variable,
+                          GError **error);
+/* Tells the user if it may cover other than what they meant. */
+void lsk_scenario_notice_variable(struct lsk_scenario *scenario,
+                                  const struct lsk_variable *variable);
+bool lsk_variable_is_code(const struct lsk_scenario *scenario, const struct lsk_variable *variable);
+
+bool lsk_scenario_read_state(struct lsk_scenario *scenario, GError **error);
+bool lsk_scenario_read_delivery(struct lsk_scenario *scenario, GError **error);
+
+/* snippets.c */
 
 /* Returns what follows a leading "p2:", or NULL on error. With no such prefix, it means all. */
 const char *lsk_scenario_take_players(const struct lsk_scenario *scenario, const char *value,

@@ -1,14 +1,94 @@
 #include "scenario/scenario.h"
 
+#include "base/files.h"
+#include "lua/sandbox.h"
+
 const struct lsk_key_group LSK_INPUT_KEYS = {
     "Input",
     (const struct lsk_key_spec[]){
         {"press", "p2:START@420+5", "keys from that console's frame 420, for 5 frames",
          LSK_KEY_REPEATS, NULL, NULL},
-        {.name = "random-input", .help = "seeded play once the presses are over"},
+        {"step", "'p2:A when LUA'", "wait until it holds, then press; steps go in order",
+         LSK_KEY_REPEATS, "steps", NULL},
+        {"bot", "p2:FILE.lua", "plays once the steps are over, and may write RAM",
+         LSK_KEY_REPEATS | LSK_KEY_PATH, NULL, NULL},
+        {.name = "random-input", .help = "seeded play once the presses and steps are over"},
+        {.name = "random-keys", .argument = "A,B,LEFT", .help = "the keys that it plays (all)"},
+        {.name = "random-from",
+         .argument = "150f",
+         .help = "and not before this long after power-on"},
         {0},
     },
 };
+
+static bool read_step(struct lsk_scenario *scenario, const char *value, GError **error) {
+    struct lsk_snippet model = {.key = "step"};
+    const char *text = lsk_scenario_take_players(scenario, value, &model.players, error);
+    if (text == NULL) {
+        return false;
+    }
+    g_auto(GStrv) parts = g_regex_split_simple(
+        "(?s)^\\s*([\\w, +]*?)(?:\\+(\\d+))?\\s+when\\s+(.*)", text, G_REGEX_RAW, 0);
+    if (g_strv_length(parts) < 4) {
+        return lsk_fail(error,
+                        "'%s' is not WHO:KEYS+LENGTH when LUA, such as 'p2:START when menu == 2'",
+                        value);
+    }
+    struct lsk_step step = {0};
+    uint64_t length = LSK_DEFAULT_PRESS_FRAMES;
+    model.source = parts[3];
+    if (!lsk_keys_parse(parts[1], scenario->platform, &step.keys, error) ||
+        (parts[2][0] != '\0' && !lsk_parse_count(parts[2], 1, INT32_MAX, &length, error))) {
+        return false;
+    }
+    step.length = (uint32_t)length;
+    step.condition = lsk_scenario_add_snippet(scenario, &model, error);
+    g_array_append_val(scenario->checks.steps, step);
+    return step.condition != NULL;
+}
+
+static bool read_bot(struct lsk_scenario *scenario, const char *value, GError **error) {
+    struct lsk_snippet model = {.key = "bot"};
+    const char *path = lsk_scenario_take_players(scenario, value, &model.players, error);
+    g_autoptr(GBytes) file =
+        path != NULL ? lsk_read_file(path, "bot", LSK_LUA_SOURCE_BYTES, error) : NULL;
+    if (file == NULL) {
+        return false;
+    }
+    const size_t size = g_bytes_get_size(file);
+    g_autofree char *text = g_strndup(size > 0 ? g_bytes_get_data(file, NULL) : "", size);
+    g_autofree char *name = g_path_get_basename(path);
+    if (strlen(text) != size) {
+        return lsk_fail(error, "%s is not Lua source. Save it as UTF-8 text", path);
+    }
+    model.name = name;
+    model.source = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
+    const struct lsk_snippet *bot = lsk_scenario_add_snippet(scenario, &model, error);
+    for (uint32_t player = 0; player < scenario->players; player++) {
+        if (lsk_has_player(model.players, player)) {
+            scenario->checks.bots[player] = bot;
+        }
+    }
+    return bot != NULL;
+}
+
+static bool read_random_keys(struct lsk_scenario *scenario, const char *value, GError **error) {
+    uint16_t keys = 0;
+    const bool read = lsk_keys_parse(value, scenario->platform, &keys, error);
+    scenario->script.random_keys &= keys;
+    if (lsk_settings_get(scenario->settings, "random-input") == NULL) {
+        g_ptr_array_add(scenario->notices,
+                        g_strdup("random-keys does nothing without random-input"));
+    }
+    return read;
+}
+
+static bool read_random_from(struct lsk_scenario *scenario, const char *value, GError **error) {
+    lsk_time time = 0;
+    const bool read = lsk_parse_time(value, scenario->platform, &time, error);
+    scenario->script.random_from = (uint32_t)MIN(time / LSK_CLOCKS_PER_FRAME, UINT32_MAX);
+    return read;
+}
 
 bool lsk_scenario_read_input(struct lsk_scenario *scenario, GError **error) {
     GArray *presses = g_array_new(FALSE, FALSE, sizeof(struct lsk_press));
@@ -25,7 +105,10 @@ bool lsk_scenario_read_input(struct lsk_scenario *scenario, GError **error) {
     if (lsk_settings_is_on(scenario->settings, "random-input")) {
         scenario->script.random_keys = lsk_all_keys(scenario->platform);
     }
-    return true;
+    return lsk_scenario_read_each(scenario, "random-keys", read_random_keys, error) &&
+           lsk_scenario_read_each(scenario, "random-from", read_random_from, error) &&
+           lsk_scenario_read_each(scenario, "step", read_step, error) &&
+           lsk_scenario_read_each(scenario, "bot", read_bot, error);
 }
 
 void lsk_scenario_clear_input(struct lsk_scenario *scenario) {

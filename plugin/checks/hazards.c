@@ -1,0 +1,310 @@
+/* Nothing says which words a game needs, so a skipped word is judged by the game's own habit. */
+#include "checks/hazards.h"
+
+#include "mgba/memory.h"
+
+enum {
+    HABIT_WORDS = 8,
+    /* A shift register always receives, and a protocol may well discard every other reply. */
+    HABIT_READS_PER_SKIP = 4,
+    GBA_IE = 0x04000200,
+    GBA_IF = 0x04000202,
+    GBA_SERIAL_IRQ = 1 << 7,
+    GB_IE = 0xFFFF,
+    GB_IF = 0xFF0F,
+    GB_SERIAL_IRQ = 1 << 3,
+};
+
+struct receiver {
+    uint64_t word; /* the latest from its peers */
+    bool is_unread;
+    bool is_idle;
+    bool follows_a_read;
+    lsk_time interrupt_at; /* for that word, or zero */
+    bool acknowledged;
+    struct lsk_address acknowledger;
+    uint64_t reads;
+    uint64_t skips;
+    uint64_t skipped_word; /* valid while `skipped_at` is not zero */
+    lsk_time skipped_at;
+    uint32_t losses; /* they count once it reads again: until then it may have left link play */
+    lsk_time lost_at;
+};
+
+struct slave {
+    bool is_in_session; /* it followed the clock of the last transfer */
+    lsk_time armed_at;
+    lsk_time missed_at; /* or zero */
+};
+
+struct seat {
+    struct lsk_hazards *hazards;
+    struct receiver receiver;
+    struct slave slave;
+};
+
+struct lsk_hazards {
+    const struct lsk_rig *rig;
+    bool is_gb;
+    struct lsk_hazard_summary *summary;
+    void (*found)(void *context, const struct lsk_hazard *hazard);
+    void *context;
+    struct seat seats[LSK_MAX_PLAYERS];
+};
+
+static void record(const struct seat *seat, enum lsk_hazard_kind kind, lsk_time time,
+                   struct lsk_address code) {
+    const struct lsk_hazards *hazards = seat->hazards;
+    const struct lsk_hazard hazard = {kind, (uint32_t)(seat - hazards->seats), time, code};
+    hazards->summary->counts[kind][hazard.player]++;
+    hazards->summary->latest[kind][hazard.player] = hazard;
+    hazards->found(hazards->context, &hazard);
+}
+
+static void record_here(const struct seat *seat, enum lsk_hazard_kind kind,
+                        const struct lsk_console *console) {
+    record(seat, kind, lsk_console_now(console), lsk_console_location(console));
+}
+
+static bool is_shifting(enum lsk_mode mode) {
+    return mode == LSK_MODE_GB || mode == LSK_MODE_NORMAL_8 || mode == LSK_MODE_NORMAL_32;
+}
+
+/* ---- Words and their interrupts ---- */
+
+static void skip_word(struct seat *seat, const struct lsk_transfer *next) {
+    struct receiver *receiver = &seat->receiver;
+    receiver->is_unread = false;
+    receiver->skips++;
+    if (receiver->reads < HABIT_WORDS ||
+        (is_shifting(next->mode) && receiver->reads < receiver->skips * HABIT_READS_PER_SKIP)) {
+        return;
+    }
+    if (receiver->acknowledged && receiver->follows_a_read) {
+        record(seat, LSK_HAZARD_UNSERVED, receiver->interrupt_at, receiver->acknowledger);
+    }
+    if (!receiver->is_idle) {
+        receiver->skipped_word = receiver->word;
+        receiver->skipped_at = next->start;
+    }
+    receiver->follows_a_read = false;
+}
+
+static bool is_idle(uint64_t word, const struct lsk_transfer *transfer) {
+    const uint32_t ones = lsk_low_bits(transfer->bits);
+    for (; word != 0; word >>= transfer->bits) {
+        if ((word & ones) != 0 && (word & ones) != ones) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void receive(struct receiver *receiver, const struct lsk_transfer *transfer,
+                    uint32_t player) {
+    const uint64_t own_slot =
+        transfer->mode == LSK_MODE_MULTI ? (uint64_t)UINT16_MAX << 16 * player : 0;
+    receiver->word = transfer->received[player] & ~own_slot;
+    if (receiver->skipped_at != 0 && receiver->skipped_word != receiver->word) {
+        receiver->losses++;
+        receiver->lost_at = receiver->skipped_at;
+    }
+    receiver->skipped_at = 0;
+    receiver->is_unread = !lsk_has_player(transfer->errors, player);
+    receiver->is_idle = is_idle(receiver->word, transfer);
+    receiver->acknowledged = false;
+    receiver->interrupt_at = 0;
+}
+
+static void read_word(struct seat *seat, const struct lsk_console *console) {
+    struct receiver *receiver = &seat->receiver;
+    receiver->reads += receiver->is_unread;
+    receiver->follows_a_read |= receiver->is_unread;
+    receiver->is_unread = false;
+    for (; receiver->losses > 0; receiver->losses--) {
+        record(seat, LSK_HAZARD_OVERWRITTEN, receiver->lost_at, lsk_console_location(console));
+    }
+}
+
+static void interrupted(void *context, struct lsk_console *console G_GNUC_UNUSED, lsk_time time) {
+    ((struct seat *)context)->receiver.interrupt_at = time;
+}
+
+static bool has_serial_bit(const struct lsk_console *console, uint32_t address) {
+    uint8_t flags = 0;
+    lsk_console_read(console, (struct lsk_address){address, LSK_BANK_MAPPED}, &flags, 1);
+    return (flags & (address <= GB_IE ? GB_SERIAL_IRQ : GBA_SERIAL_IRQ)) != 0;
+}
+
+static void flags_written(void *context, struct lsk_console *console,
+                          uint32_t address G_GNUC_UNUSED, uint32_t size G_GNUC_UNUSED) {
+    struct seat *seat = context;
+    struct receiver *receiver = &seat->receiver;
+    const bool is_gb = seat->hazards->is_gb;
+    if (receiver->is_unread && !receiver->acknowledged && receiver->interrupt_at != 0 &&
+        receiver->interrupt_at <= lsk_console_now(console) &&
+        !has_serial_bit(console, is_gb ? GB_IF : GBA_IF) &&
+        has_serial_bit(console, is_gb ? GB_IE : GBA_IE)) {
+        receiver->acknowledged = true;
+        receiver->acknowledger = lsk_console_location(console);
+    }
+}
+
+/* ---- A slave's re-arming ---- */
+
+static void arm(struct seat *seat, const struct lsk_console *console) {
+    struct slave *slave = &seat->slave;
+    slave->armed_at = lsk_console_now(console);
+    /* After a longer pause it is starting afresh. */
+    if (slave->missed_at != 0 && slave->armed_at < slave->missed_at + LSK_CLOCKS_PER_SECOND) {
+        record(seat, LSK_HAZARD_UNARMED, slave->missed_at, lsk_console_location(console));
+    }
+    slave->missed_at = 0;
+}
+
+static void clock_slave(struct seat *seat, const struct lsk_transfer *transfer, uint32_t player) {
+    struct slave *slave = &seat->slave;
+    if (!slave->is_in_session || player == transfer->owner ||
+        lsk_has_player(seat->hazards->rig->link->cable.unplugged, player)) {
+        slave->is_in_session = false;
+    } else if (lsk_has_player(transfer->members, player)) {
+        lsk_time *margin = &seat->hazards->summary->margins[player];
+        *margin = lsk_earlier(*margin, transfer->start - slave->armed_at);
+    } else if (!lsk_has_player(transfer->disturbance.dropped, player)) {
+        slave->missed_at = transfer->start;
+    }
+}
+
+/* ---- What the cable and the CPU do ---- */
+
+static void starting(void *context, struct lsk_transfer *transfer) {
+    struct lsk_hazards *hazards = context;
+    for (uint32_t player = 0; player < hazards->rig->players; player++) {
+        struct seat *seat = &hazards->seats[player];
+        const bool takes_part = lsk_has_player(transfer->members, player) &&
+                                !lsk_has_player(transfer->disturbance.dropped, player);
+        if (seat->receiver.is_unread && takes_part) {
+            skip_word(seat, transfer);
+        }
+        if (is_shifting(transfer->mode)) {
+            clock_slave(seat, transfer, player);
+        }
+    }
+}
+
+static void finished(void *context, const struct lsk_transfer *transfer) {
+    struct lsk_hazards *hazards = context;
+    const bool has_words = lsk_transfer_is_exchange(transfer) &&
+                           (is_shifting(transfer->mode) || transfer->mode == LSK_MODE_MULTI);
+    for (uint32_t player = 0; player < hazards->rig->players; player++) {
+        const bool took_part = has_words && lsk_has_player(transfer->members, player);
+        hazards->seats[player].slave.is_in_session = took_part && player != transfer->owner;
+        if (took_part) {
+            receive(&hazards->seats[player].receiver, transfer, player);
+        }
+    }
+}
+
+static void write_control(struct seat *seat, const struct lsk_console *console, uint16_t value) {
+    struct lsk_cable *cable = &seat->hazards->rig->link->cable;
+    const uint32_t player = lsk_console_player(console);
+    const struct lsk_port *port = &cable->ports[player];
+    /* Changing another bit of a busy SIOCNT writes the start bit back, and starts nothing. */
+    const uint16_t settings = LSK_SIO_BAUD | LSK_SIO_32_BIT | LSK_SIO_MULTI | LSK_SIO_IRQ;
+    const bool only_starts = ((value ^ port->control) & settings) == 0;
+    if (port->clocking && port->mode != LSK_MODE_UART) {
+        if (port->mode == LSK_MODE_GB ? (value & LSK_SIO_INTERNAL_CLOCK) != 0 : only_starts) {
+            record_here(seat, LSK_HAZARD_START_BUSY, console);
+        }
+    } else if (port->mode == LSK_MODE_MULTI) {
+        if ((lsk_gba_port_read(cable, player, LSK_REG_SIOCNT) & (LSK_SIO_SI | LSK_SIO_ALL_READY)) ==
+            0) {
+            record_here(seat, LSK_HAZARD_START_UNREADY, console);
+        }
+    } else if ((value & LSK_SIO_INTERNAL_CLOCK) == 0 && port->bits_left == 0) {
+        arm(seat, console);
+    }
+}
+
+static bool is_sending(struct lsk_cable *cable, uint32_t player, uint32_t address, uint16_t value) {
+    const struct lsk_port *port = &cable->ports[player];
+    if (port->mode == LSK_MODE_MULTI) {
+        return address == LSK_REG_SIOMLT_SEND && value != port->send &&
+               (lsk_gba_port_read(cable, player, LSK_REG_SIOCNT) & LSK_SIO_START) != 0;
+    }
+    const bool is_wide = port->mode == LSK_MODE_NORMAL_32;
+    const bool is_data = is_wide ? address <= LSK_REG_SIOMULTI1
+                                 : address == LSK_REG_SB || address == LSK_REG_SIOMLT_SEND;
+    bool is_clocked = false;
+    for (uint32_t owner = 0; owner < cable->players; owner++) {
+        is_clocked |= cable->ports[owner].clocking;
+    }
+    return is_shifting(port->mode) && is_data && is_clocked && port->bits_left > 0 &&
+           (port->clocking || port->bits_left < (is_wide ? 32 : 8));
+}
+
+static void accessed(void *context, struct lsk_console *console, uint32_t address, uint16_t value,
+                     bool is_write) {
+    struct seat *seat = context;
+    struct lsk_cable *cable = &seat->hazards->rig->link->cable;
+    const uint32_t player = lsk_console_player(console);
+    if (address == LSK_REG_SIOCNT || address == LSK_REG_SC) {
+        if (is_write && (value & LSK_SIO_START) != 0) {
+            write_control(seat, console, value);
+        }
+    } else if (!is_write) {
+        if (address <= LSK_REG_SIOMULTI3 || address == LSK_REG_SB ||
+            (address == LSK_REG_SIOMLT_SEND && cable->ports[player].mode != LSK_MODE_MULTI)) {
+            read_word(seat, console);
+        }
+    } else if (address == LSK_REG_RCNT) {
+        if (((value ^ cable->ports[player].pins) & LSK_RCNT_NOT_SERIAL) != 0) {
+            *seat = (struct seat){.hazards = seat->hazards}; /* the game resets its port */
+        }
+    } else if (is_sending(cable, player, address, value)) {
+        record_here(seat, LSK_HAZARD_SEND_BUSY, console);
+    }
+}
+
+static void powered(void *context, struct lsk_console *console G_GNUC_UNUSED,
+                    bool on G_GNUC_UNUSED) {
+    struct seat *seat = context;
+    *seat = (struct seat){.hazards = seat->hazards};
+}
+
+struct lsk_hazards *lsk_hazards_new(struct lsk_rig *rig, enum lsk_platform platform,
+                                    struct lsk_hazard_summary *summary,
+                                    void (*found)(void *context, const struct lsk_hazard *hazard),
+                                    void *context) {
+    struct lsk_hazards *hazards = g_new0(struct lsk_hazards, 1);
+    *hazards = (struct lsk_hazards){.rig = rig,
+                                    .is_gb = platform == LSK_PLATFORM_GB,
+                                    .summary = summary,
+                                    .found = found,
+                                    .context = context};
+    *summary = (struct lsk_hazard_summary){.margins = {LSK_NEVER, LSK_NEVER, LSK_NEVER, LSK_NEVER}};
+    lsk_link_observe(rig->link, &(struct lsk_link_observer){.context = hazards,
+                                                            .starting = starting,
+                                                            .finished = finished});
+    for (uint32_t player = 0; player < rig->players; player++) {
+        struct seat *seat = &hazards->seats[player];
+        seat->hazards = hazards;
+        lsk_console_observe(rig->consoles[player],
+                            &(struct lsk_console_observer){.context = seat,
+                                                           .powered = powered,
+                                                           .accessed = accessed,
+                                                           .interrupted = interrupted});
+        lsk_console_watch(rig->consoles[player],
+                          &(struct lsk_watch){
+                              .address = {hazards->is_gb ? GB_IF : GBA_IF, LSK_BANK_MAPPED},
+                              .size = 1,
+                              .context = seat,
+                              .written = flags_written,
+                          });
+    }
+    return hazards;
+}
+
+void lsk_hazards_free(struct lsk_hazards *hazards) {
+    g_free(hazards);
+}

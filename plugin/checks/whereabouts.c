@@ -1,0 +1,69 @@
+#include "checks/whereabouts.h"
+
+#include "mgba/memory.h"
+#include "scenario/symbols/table.h"
+
+enum {
+    LARGEST_HELPER_BYTES = 32,
+    STACK_SLOTS_SEARCHED = 8,
+    GB_HALT = 0x76,
+    GB_CALL = 0xCD,
+    GB_CALL_IF = 0xC4, /* with the condition in bits 3 and 4 */
+    GB_CALL_BYTES = 3,
+    GB_SP = 4,
+    ARM_SP = 13,
+    ARM_LR = 14,
+    THUMB_SWI = 0xDF,
+    ARM_SWI = 0xEF,
+};
+
+static uint32_t peek(const struct lsk_console *console, uint32_t offset, uint32_t size) {
+    uint32_t value = 0;
+    lsk_console_read(console, (struct lsk_address){offset, LSK_BANK_MAPPED}, (uint8_t *)&value,
+                     size);
+    return GUINT32_FROM_LE(value);
+}
+
+/* Each gives the call instruction that would return to `address`, or zero. */
+
+static uint32_t gb_call_before(const struct lsk_console *console, uint32_t address) {
+    const uint32_t opcode = peek(console, address - GB_CALL_BYTES, 1);
+    return opcode == GB_CALL || (opcode & ~0x18U) == GB_CALL_IF ? address - GB_CALL_BYTES : 0;
+}
+
+static uint32_t arm_call_before(const struct lsk_console *console, uint32_t address) {
+    const uint32_t call = (address & ~1U) - 4;
+    const uint32_t word = peek(console, call, 4);
+    const bool is_call =
+        (address & 1) != 0 ? (word & 0xF800F800) == 0xF800F000 : (word & 0x0F000000) == 0x0B000000;
+    return is_call ? call : 0;
+}
+
+/* The nearest return address. The BIOS moves the link register to the stack while it waits. */
+static uint32_t find_caller(const struct lsk_console *console, bool is_gb) {
+    const uint32_t slot = is_gb ? 2 : 4;
+    const uint32_t stack = lsk_console_register(console, is_gb ? GB_SP : ARM_SP);
+    uint32_t call = is_gb ? 0 : arm_call_before(console, lsk_console_register(console, ARM_LR));
+    for (uint32_t index = 0; call == 0 && index < STACK_SLOTS_SEARCHED; index++) {
+        const uint32_t address = peek(console, stack + index * slot, slot);
+        call = is_gb ? gb_call_before(console, address) : arm_call_before(console, address);
+    }
+    return call;
+}
+
+struct lsk_whereabouts lsk_console_whereabouts(const struct lsk_console *console,
+                                               enum lsk_platform platform,
+                                               struct lsk_symbols *symbols) {
+    const bool is_gb = platform == LSK_PLATFORM_GB;
+    struct lsk_whereabouts found = {.code = lsk_console_location(console)};
+    const uint32_t opcode = peek(console, found.code.offset + !is_gb, 1);
+    found.is_halted = is_gb ? opcode == GB_HALT : opcode == THUMB_SWI || opcode == ARM_SWI;
+    const struct lsk_symbol *function = lsk_table_symbol_at(symbols, found.code, true);
+    if (found.is_halted && (function == NULL || function->size <= LARGEST_HELPER_BYTES)) {
+        const uint32_t call = find_caller(console, is_gb);
+        if (call != 0) {
+            found.code = lsk_console_address(console, call);
+        }
+    }
+    return found;
+}

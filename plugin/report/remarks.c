@@ -1,0 +1,99 @@
+/* Hazards and the game's own log, for a terminal and for scripts. */
+#include "report/json.h"
+#include "report/text.h"
+
+#include <inttypes.h>
+
+static const char *const LEVELS[] = {"fatal", "error", "warning", "info", "debug"};
+
+static const char *level_name(const struct lsk_print *print) {
+    return LEVELS[MIN(print->level, G_N_ELEMENTS(LEVELS) - 1)];
+}
+
+void lsk_report_hazards(GString *text, const struct lsk_run *run) {
+    const struct lsk_hazard_summary *summary = &run->findings.hazards;
+    const char *heading = "\nHazards\n";
+    for (uint32_t player = 0; player < run->rig->players; player++) {
+        for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+            if (summary->counts[kind][player] > 0) {
+                const struct lsk_hazard *latest = &summary->latest[kind][player];
+                g_autofree char *story = lsk_hazard_describe(run->scenario, latest);
+                g_string_append_printf(text, "%s  %s x%" PRIu64 ", last at %.3f s: %s\n", heading,
+                                       LSK_HAZARD_TRAITS[kind].name, summary->counts[kind][player],
+                                       lsk_seconds(latest->time), story);
+                heading = "";
+            }
+        }
+    }
+    for (uint32_t player = 0; player < run->rig->players; player++) {
+        if (summary->margins[player] != LSK_NEVER) {
+            g_string_append_printf(text, "%sp%u's smallest re-arm margin: %.0f us\n",
+                                   heading[0] != '\0' ? "\n" : "  ", player + 1,
+                                   lsk_seconds(summary->margins[player]) * G_USEC_PER_SEC);
+        }
+    }
+}
+
+void lsk_report_prints(GString *text, const struct lsk_findings *findings) {
+    if (findings->print_count > 0) {
+        g_string_append_printf(text, "\nDebug log (the last %u of %" PRIu64 " lines)\n",
+                               findings->prints->len, findings->print_count);
+    }
+    for (guint index = 0; index < findings->prints->len; index++) {
+        const struct lsk_print *print = &g_array_index(findings->prints, struct lsk_print, index);
+        g_string_append_printf(text, "  %10.6f s  p%u %s: %s\n", lsk_seconds(print->time),
+                               print->player + 1, level_name(print), print->text);
+    }
+}
+
+static json_object *event(uint32_t player, lsk_time time, const char *key, const char *text) {
+    json_object *object = json_object_new_object();
+    json_object_object_add(object, "player", json_object_new_uint64(player + 1));
+    json_object_object_add(object, "seconds", json_object_new_double(lsk_seconds(time)));
+    json_object_object_add(object, key, lsk_json_text(text));
+    return object;
+}
+
+json_object *lsk_json_hazards(const struct lsk_run *run) {
+    const struct lsk_hazard_summary *summary = &run->findings.hazards;
+    json_object *list = json_object_new_array();
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        for (uint32_t player = 0; player < run->rig->players; player++) {
+            if (summary->counts[kind][player] == 0) {
+                continue;
+            }
+            const struct lsk_hazard *latest = &summary->latest[kind][player];
+            g_autofree char *where =
+                lsk_symbols_describe_code(run->scenario->checks.symbols[player], latest->code);
+            json_object *object = event(player, latest->time, "kind", LSK_HAZARD_TRAITS[kind].name);
+            json_object_object_add(object, "count",
+                                   json_object_new_uint64(summary->counts[kind][player]));
+            json_object_object_add(object, "where", lsk_json_text(where));
+            json_object_array_add(list, object);
+        }
+    }
+    return list;
+}
+
+json_object *lsk_json_margins(const struct lsk_run *run) {
+    json_object *list = json_object_new_array();
+    for (uint32_t player = 0; player < run->rig->players; player++) {
+        const lsk_time margin = run->findings.hazards.margins[player];
+        json_object_array_add(
+            list, margin != LSK_NEVER
+                      ? json_object_new_int64((int64_t)(lsk_seconds(margin) * G_USEC_PER_SEC))
+                      : NULL);
+    }
+    return list;
+}
+
+json_object *lsk_json_prints(const struct lsk_findings *findings) {
+    json_object *list = json_object_new_array();
+    for (guint index = 0; index < findings->prints->len; index++) {
+        const struct lsk_print *print = &g_array_index(findings->prints, struct lsk_print, index);
+        json_object *object = event(print->player, print->time, "level", level_name(print));
+        json_object_object_add(object, "text", lsk_json_text(print->text));
+        json_object_array_add(list, object);
+    }
+    return list;
+}
