@@ -1,7 +1,7 @@
 # Cross-compiled ROMs.
 #
 #   add_gba_rom(NAME SOURCES ... [INCLUDES ...] [DEFINES ...] [DEPENDS ...] [OUTPUT_DIR DIR]
-#               [DISPATCHER FILE] [WRAP FUNCTION...])
+#               [DISPATCHER FILE] [WRAP FUNCTION...] [MULTIBOOT])
 #                                            -> NAME.gba and NAME.elf, target rom-NAME-gba
 #   add_gb_rom(NAME SOURCES ... [INCLUDES ...] [DEFINES ...] [DEPENDS ...] [OUTPUT_DIR DIR]
 #              [COLOR])                      -> NAME.gb, .noi, .cdb and .map, target rom-NAME-gb
@@ -10,6 +10,7 @@
 # DEPENDS names targets that generate sources or headers. DISPATCHER replaces the GBA's interrupt
 # dispatcher, and WRAP is the linker's --wrap. A Game Boy source called *.bankN.c goes in ROM bank
 # N of an MBC5 cartridge.
+# MULTIBOOT links a GBA program to run from work RAM, as a download does.
 # A source is compiled once for all ROMs that give it the same flags.
 #
 # build/rom-lint/{gb,gba}/compile_commands.json describe the C sources for clang-tidy -p.
@@ -84,6 +85,8 @@ function(_rom_compile console source flags object depends)
     cmake_path(GET object PARENT_PATH folder)
     file(MAKE_DIRECTORY ${folder})
     file(RELATIVE_PATH shown ${PROJECT_SOURCE_DIR} ${source})
+    get_property(included SOURCE ${source} PROPERTY OBJECT_DEPENDS)
+    list(APPEND depends ${included})
     add_custom_command(OUTPUT ${object} COMMAND ${command} DEPENDS ${source} ${depends} ${depfile}
         COMMENT "Compiling ${shown} (${console})" VERBATIM)
 endfunction()
@@ -141,9 +144,13 @@ function(_rom_target name console)
 endfunction()
 
 function(add_gba_rom name)
-    cmake_parse_arguments(ARG "" "OUTPUT_DIR;DISPATCHER" "SOURCES;INCLUDES;DEFINES;DEPENDS;WRAP"
+    cmake_parse_arguments(ARG "MULTIBOOT" "OUTPUT_DIR;DISPATCHER" "SOURCES;INCLUDES;DEFINES;DEPENDS;WRAP"
         ${ARGN})
     list(TRANSFORM ARG_WRAP PREPEND -Wl,--wrap=)
+    set(placement)
+    if(ARG_MULTIBOOT)
+        set(placement -Wl,--defsym=__multiboot=1)
+    endif()
     if(NOT ARG_DISPATCHER)
         set(ARG_DISPATCHER ${GBA_RUNTIME}/dispatch.c)
     endif()
@@ -151,7 +158,7 @@ function(add_gba_rom name)
         ${GBA_RUNTIME}/string.c ${ARG_DISPATCHER} ${ARG_SOURCES})
     _rom_target(${name} gba)
     add_custom_command(OUTPUT ${stem}.gba BYPRODUCTS ${stem}.elf
-        COMMAND ${ARM_GCC} ${GBA_CPU} -nostdlib -T ${GBA_RUNTIME}/cartridge.ld
+        COMMAND ${ARM_GCC} ${GBA_CPU} -nostdlib ${placement} -Wl,-T,${GBA_RUNTIME}/cartridge.ld
             -Wl,--gc-sections,--no-warn-rwx-segments ${ARG_WRAP} ${objects} -lgcc -o ${stem}.elf
         COMMAND ${ARM_OBJCOPY} -O binary ${stem}.elf ${stem}.gba
         DEPENDS ${objects} ${GBA_RUNTIME}/cartridge.ld

@@ -106,6 +106,23 @@ static void what_cannot_be_downloaded_to_is_refused(UNUSED_STATE) {
     }
 }
 
+static void cable_clash_plays_from_one_cartridge_or_two(UNUSED_STATE) {
+    static const char *const seconds[] = {
+        "$ROMS/clash-guest.gba --no-cartridge p2 --time 25s",
+        "$ROMS/clash-guest.gba --no-cartridge p2 --time 27s --fault 'drop at=2000'",
+        "$ROMS/clash-one-cartridge.gba --time 7s",
+        "$ROMS/clash-hardened.gba --time 7s",
+    };
+    for (size_t index = 0; index < G_N_ELEMENTS(seconds); index++) {
+        g_autoptr(outcome) run =
+            shell("linksoak run $ROMS/clash-one-cartridge.gba %s --press all:START@60+5 "
+                  "--random-input --tick game.tick --sync game --json",
+                  seconds[index]);
+        assert_verdict(run, "pass");
+        assert_true(number_at(run, "/ticks_compared") > 200);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(one_to_three_children_get_the_program),
@@ -114,6 +131,7 @@ int main(void) {
         cmocka_unit_test(the_schedule_does_not_change_a_download),
         cmocka_unit_test(the_users_own_bios_replaces_the_receiver),
         cmocka_unit_test(what_cannot_be_downloaded_to_is_refused),
+        cmocka_unit_test(cable_clash_plays_from_one_cartridge_or_two),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

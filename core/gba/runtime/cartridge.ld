@@ -1,8 +1,10 @@
 ENTRY(_start)
 
 MEMORY {
-    rom   : ORIGIN = 0x08000000, LENGTH = 32M
-    ewram : ORIGIN = 0x02000000, LENGTH = 256K
+    /* A download takes the place of the ROM, and leaves no room for EWRAM_BSS. */
+    rom   : ORIGIN = DEFINED(__multiboot) ? 0x02000000 : 0x08000000,
+            LENGTH = DEFINED(__multiboot) ? 256K : 32M
+    ewram : ORIGIN = 0x02000000, LENGTH = DEFINED(__multiboot) ? 0 : 256K
     iwram : ORIGIN = 0x03000000, LENGTH = 28K /* the stacks have the last 4K */
 }
 
