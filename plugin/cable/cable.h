@@ -75,6 +75,7 @@ struct lsk_port {
     lsk_time no_edge_before; /* a write to DIV can put `next_edge` just behind itself */
     uint32_t bit_clocks;
     uint8_t speakers; /* multi-player: whose word gets on the wire */
+    uint8_t hearers;  /* multi-player: who can make it out */
 
     uint32_t history[LSK_MAX_LAG + 1]; /* the words that it sent, for a peer that lags */
     uint64_t words_sent;

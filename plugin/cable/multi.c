@@ -34,6 +34,17 @@ static uint8_t parent_and_children(const struct lsk_cable *cable) {
     return (bus_peers(cable, PARENT) | lsk_player_bit(PARENT)) & in_multi_mode(cable);
 }
 
+/* SD carries no clock, so a console at another baud rate can neither hear nor be heard. */
+static uint8_t at_rate(const struct lsk_cable *cable, uint32_t bits_per_second) {
+    uint8_t players = 0;
+    for (uint32_t player = 0; player < cable->players; player++) {
+        if (lsk_baud_rate(cable->ports[player].control) == bits_per_second) {
+            players |= lsk_player_bit(player);
+        }
+    }
+    return players;
+}
+
 /* The turn passes down the chain and stops at the first console that is missing. */
 static uint8_t unbroken_chain(uint8_t players) {
     return players & (uint8_t) ~(players + 1);
@@ -66,7 +77,8 @@ static void start_round(struct lsk_cable *cable) {
             round->sent[player] = cable->ports[player].send;
         }
     }
-    parent->speakers = unbroken_chain(round->members);
+    parent->hearers = at_rate(cable, round->bits_per_second);
+    parent->speakers = unbroken_chain(round->members & parent->hearers);
     const uint32_t speaker_count = (uint32_t)__builtin_popcount(parent->speakers);
     const uint32_t clocks =
         LSK_MULTI_ROUND_CLOCKS[parent->control & LSK_SIO_BAUD][speaker_count - 1];
@@ -141,7 +153,7 @@ void lsk_multi_finish(struct lsk_cable *cable) {
     const uint8_t speakers = parent->speakers & ~lsk_transfer_cut_off(round);
     for (uint32_t player = 0; player < cable->players; player++) {
         if (lsk_has_player(round->members, player)) {
-            deliver(cable, round, speakers, player);
+            deliver(cable, round, lsk_has_player(parent->hearers, player) ? speakers : 0, player);
         }
     }
     lsk_transfer_finish(cable, parent, false);

@@ -21,6 +21,7 @@ add_unit_test(faults-observed SOURCES faults.c LIBRARIES meter-readings)
 add_unit_test(fault-rules SOURCES rules.c LIBRARIES meter-readings)
 add_dependencies(test-fault-rules rom-four-player-gba)
 
+add_gba_rom(stranger SOURCES roms/stranger_gba.c INCLUDES ${suite}/gba OUTPUT_DIR ${PROBE_DIR})
 add_unit_test(conformance-suite SOURCES suite.c LIBRARIES test-support)
 add_dependencies(test-conformance-suite rom-conformance-gb rom-conformance-chain-gba
-    rom-conformance-crossed-gba rom-conformance-uart-gba)
+    rom-conformance-crossed-gba rom-conformance-uart-gba rom-stranger-gba)

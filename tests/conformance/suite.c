@@ -31,10 +31,10 @@ static void every_check_passes(UNUSED_STATE) {
         const char *arguments;
         uint32_t checks;
     } runs[] = {
-        {"conformance-chain.gba --players 2" LINKED, 47},
-        {"conformance-chain.gba --players 3" LINKED, 69},
-        {"conformance-chain.gba --players 4" LINKED, 91},
-        {"conformance-chain.gba --fault 'drift by=100ppm to=p2'" LINKED, 47},
+        {"conformance-chain.gba --players 2" LINKED, 49},
+        {"conformance-chain.gba --players 3" LINKED, 72},
+        {"conformance-chain.gba --players 4" LINKED, 95},
+        {"conformance-chain.gba --fault 'drift by=100ppm to=p2'" LINKED, 49},
         {"conformance-chain.gba --cable none" ALONE, 11},
         {"conformance-crossed.gba --cable gb" LINKED, 37},
         {"conformance-crossed.gba --cable gb --press p2:START@60+5", 37},
@@ -76,10 +76,37 @@ static void a_cable_that_is_wrong_fails(UNUSED_STATE) {
     assert_true(run_suite("conformance-chain.gba --players 1" ALONE).failed > 0);
 }
 
+static void the_scenarios_pass(UNUSED_STATE) {
+    static const char *const runs[][2] = {
+        {"chain", "conformance-chain.gba"},
+        {"crossed", "conformance-crossed.gba"},
+        {"uart", "conformance-uart.gba"},
+        {"game-boy", "conformance.gb"},
+    };
+    for (size_t index = 0; index < G_N_ELEMENTS(runs); index++) {
+        g_autoptr(outcome) run =
+            shell("linksoak run $SOURCE/examples/conformance/%s.yaml --rom $ROMS/%s --json",
+                  runs[index][0], runs[index][1]);
+        assert_verdict(run, "pass");
+    }
+}
+
+static void a_device_that_we_lack_is_named(UNUSED_STATE) {
+    g_autoptr(outcome) wireless = shell("linksoak run $PROBES/stranger.gba --frames 5");
+    assert_contains(wireless->out, "Wireless Adapter");
+    g_autoptr(outcome) joy_bus =
+        shell("linksoak run $PROBES/stranger.gba --frames 5 --press all:A@0+5");
+    assert_contains(joy_bus->out, "JOY Bus");
+    g_autoptr(outcome) hub = shell("linksoak run $ROMS/conformance.gb --players 4");
+    assert_contains(hub->err, "DMG-07");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_check_passes),
         cmocka_unit_test(a_cable_that_is_wrong_fails),
+        cmocka_unit_test(the_scenarios_pass),
+        cmocka_unit_test(a_device_that_we_lack_is_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -169,6 +169,18 @@ static void check_gap(void) {
     }
 }
 
+static void check_wrong_rate(void) {
+    const bool is_odd_one = place == players - 1;
+    load(is_odd_one ? SLOWEST : FASTEST, 0x777);
+    start_round();
+    beat();
+    if (is_odd_one) {
+        expect(OUR_CHOICE, "WRONG BAUD RATE: ERROR", REG_SIOCNT & SIO_ERROR, SIO_ERROR);
+    } else {
+        expect(OUR_CHOICE, "WRONG RATE: NOT HEARD", wrong_slots(0x777, players - 1), 0);
+    }
+}
+
 static void check_normal_mode(void) {
     set_up(SIO_NORMAL_32 | SIO_IRQ | (leads ? SIO_INTERNAL_CLOCK : 0));
     REG_SIODATA32 = word_of(place, 0x666);
@@ -200,6 +212,7 @@ void run_linked(void) {
     check_child_start();
     check_leaving();
     check_gap();
+    check_wrong_rate();
     check_normal_mode();
     check_pins();
     check_patience();
