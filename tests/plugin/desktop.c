@@ -81,6 +81,7 @@ int desktop_open(UNUSED_STATE) {
     g_setenv("HOME", home, TRUE);
     g_setenv("XDG_CONFIG_HOME", home, TRUE);
     g_setenv("XDG_RUNTIME_DIR", home, TRUE);
+    g_setenv("TMPDIR", home, TRUE);
     /* The dummy driver would serve only a program's first window. */
     g_setenv("SDL_AUDIODRIVER", "disk", TRUE);
     g_setenv("SDL_DISKAUDIOFILE", "/dev/null", TRUE);

@@ -126,6 +126,22 @@ static void windows_pause_reset_join_and_close(UNUSED_STATE) {
     assert_int_equal(await_exit(), 3);
 }
 
+/* SDL's dummy driver plays only the first window, so once that closes the frame waits for ever. */
+static void a_frame_that_waits_does_not_hang_the_gui(UNUSED_STATE) {
+    prepare_gba(true);
+    launch("SDL_AUDIODRIVER=dummy linksoak mgba game.gba");
+    const long first = first_window();
+    const long second = add_window(first, 2, "game.gba");
+    const long third = add_window(second, 3, "game.gba");
+    await_log(1, "linked 3 players");
+    close_window(first);
+    await_log(2, "linked 2 players");
+    await_standing(third);
+    close_window(third);
+    close_window(second);
+    assert_int_equal(await_exit(), 3);
+}
+
 static void the_sdl_front_end_plays_a_hidden_peer(UNUSED_STATE) {
     prepare_gba(false);
     launch("SDL_RENDER_DRIVER=software linksoak mgba " GBA_CHECKS
@@ -162,6 +178,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test_teardown(two_windows_play_a_round, desktop_clear),
         cmocka_unit_test_teardown(drops_desync_the_classic_netcode, desktop_clear),
         cmocka_unit_test_teardown(windows_pause_reset_join_and_close, desktop_clear),
+        cmocka_unit_test_teardown(a_frame_that_waits_does_not_hang_the_gui, desktop_clear),
         cmocka_unit_test_teardown(the_sdl_front_end_plays_a_hidden_peer, desktop_clear),
         cmocka_unit_test(another_libmgba_is_refused),
     };

@@ -91,10 +91,24 @@ static void run_frame(const struct lsk_party *party) {
     end_work();
 }
 
+/* A frame may wait for one window's picture, the picture for the GUI, and the GUI for a thread that
+ * the frame holds. So a frame is hurried when mGBA wants any of its threads. */
+static void wait_a_little(void) {
+    g_cond_wait_until(&table.frame_ended, &table.lock,
+                      g_get_monotonic_time() + PATIENCE_MICROSECONDS);
+    bool wanted = false;
+    for (uint32_t player = 0; table.busy && player < table.party.count; player++) {
+        wanted |= lsk_window_is_wanted(table.party.windows[player]);
+    }
+    for (uint32_t player = 0; wanted && player < table.party.count; player++) {
+        lsk_window_set_pacing(table.party.windows[player], false);
+    }
+}
+
 /* With the lock. Those who remain are linked anew when they next meet. */
 static void leave_party(const struct lsk_window *window) {
     while (table.busy && is_in(&table.party, window)) {
-        g_cond_wait(&table.frame_ended, &table.lock);
+        wait_a_little();
     }
     if (is_in(&table.party, window)) {
         begin_work();
@@ -131,11 +145,9 @@ static bool run(struct lsk_window *window) {
         run_frame(&party);
         return true;
     }
-    g_cond_wait_until(&table.frame_ended, &table.lock,
-                      g_get_monotonic_time() + PATIENCE_MICROSECONDS);
-    while (table.busy && g_ptr_array_find(table.waiting, window, NULL)) {
-        g_cond_wait(&table.frame_ended, &table.lock);
-    }
+    do {
+        wait_a_little();
+    } while (table.busy && g_ptr_array_find(table.waiting, window, NULL));
     g_ptr_array_remove(table.waiting, window);
     return true;
 }

@@ -17,7 +17,8 @@ struct lsk_window {
     struct mCore stock; /* for its functions */
     ThreadCallback stock_clean;
     const char *save_suffix; /* interned */
-    bool unpaced;
+    GMutex pacing;
+    bool unpaced; /* we have cleared its flags */
     bool reset_waits;
 };
 
@@ -104,6 +105,7 @@ static void clean(struct mCoreThread *thread) {
     take_functions(thread->core, &window->stock);
     lsk_core_components(thread->core)[WINDOW_SLOT] = NULL;
     thread->cleanCallback = window->stock_clean;
+    g_mutex_clear(&window->pacing);
     g_free(window);
     if (thread->cleanCallback != NULL) {
         thread->cleanCallback(thread);
@@ -125,6 +127,7 @@ void lsk_window_hook(struct mCoreThread *thread, const struct lsk_window_hooks *
     struct lsk_window *window = g_new0(struct lsk_window, 1);
     window->thread = thread;
     window->hooks = hooks;
+    g_mutex_init(&window->pacing);
     window->stock_clean = thread->cleanCallback;
     take_functions(&window->stock, thread->core);
     take_functions(thread->core, &wrappers);
@@ -148,16 +151,25 @@ bool lsk_window_is_resumed(const struct lsk_window *window) {
     return console_of(window) != NULL && console_of(window)->resumed;
 }
 
-/* While mGBA asks something of a thread it has put these flags aside, to restore them itself. */
+bool lsk_window_is_wanted(const struct lsk_window *window) {
+    return window->thread->impl->state != mTHREAD_RUNNING;
+}
+
+/* While mGBA wants a thread it may have put these flags aside, to restore them itself. */
 void lsk_window_set_pacing(struct lsk_window *window, bool paces) {
-    struct mCoreThreadInternal *internal = window->thread->impl;
-    if (paces && (!window->unpaced || internal->state != mTHREAD_RUNNING)) {
-        return;
+    struct mCoreSync *sync = &window->thread->impl->sync;
+    g_mutex_lock(&window->pacing);
+    if (!paces) {
+        window->unpaced |= sync->audioWait || sync->videoFrameWait;
+        sync->audioWait = sync->videoFrameWait = false;
+        ConditionWake(&sync->audioRequiredCond);
+        ConditionWake(&sync->videoFrameRequiredCond);
+    } else if (window->unpaced && !lsk_window_is_wanted(window)) {
+        window->unpaced = false;
+        sync->audioWait = window->thread->core->opts.audioSync;
+        sync->videoFrameWait = window->thread->core->opts.videoSync;
     }
-    const struct mCoreOptions *options = &window->thread->core->opts;
-    window->unpaced = !paces;
-    internal->sync.audioWait = paces && options->audioSync;
-    internal->sync.videoFrameWait = paces && options->videoSync;
+    g_mutex_unlock(&window->pacing);
 }
 
 static bool is_save_held(const struct lsk_window *window, struct lsk_window *const *others,

@@ -28,11 +28,14 @@ void lsk_window_hook(struct mCoreThread *thread, const struct lsk_window_hooks *
 struct mCore *lsk_window_core(const struct lsk_window *window);
 struct mCoreThread *lsk_window_thread(const struct lsk_window *window);
 bool lsk_window_is_debugged(const struct lsk_window *window);
+/* Whether mGBA waits for its thread, to pause, reset, close or look at the core. */
+bool lsk_window_is_wanted(const struct lsk_window *window);
 /* Whether its console is the one that the link is running at this moment. */
 bool lsk_window_is_resumed(const struct lsk_window *window);
 
 /* Whether its core waits for its sound and picture to be taken. If two linked windows did, each
- * would starve the other. mGBA sets this too, so repeat it before each frame. */
+ * would starve the other. mGBA sets this too, so repeat it before each frame. Turning it off
+ * ends any such wait. */
 void lsk_window_set_pacing(struct lsk_window *window, bool paces);
 
 /* Qt names a save by the number of its player, which a window that opens after another has closed
