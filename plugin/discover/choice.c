@@ -1,0 +1,115 @@
+#include "discover/choice.h"
+
+enum {
+    /* A counter that stays below this is more likely an index into a queue. */
+    SMALLEST_RANGE = 100,
+    FEWEST_CHANGES = 80,
+    FEWEST_CHANGES_TO_ACCUSE = 800,
+};
+
+static struct lsk_choice *choice_new(struct lsk_sharing *sharing) {
+    struct lsk_choice *choice = g_new0(struct lsk_choice, 1);
+    choice->sharing = sharing;
+    g_autoptr(GArray) nominees = lsk_select_clusters(sharing, &choice->evidence);
+    for (guint index = 0; index < nominees->len; index++) {
+        lsk_sharing_nominate(sharing, g_array_index(nominees, struct lsk_cluster, index).span);
+    }
+    lsk_sharing_judge(sharing);
+    choice->state = lsk_select_clusters(sharing, &choice->evidence);
+    for (guint index = 0; index < choice->state->len; index++) {
+        const struct lsk_cluster *cluster =
+            &g_array_index(choice->state, struct lsk_cluster, index);
+        choice->driven_bytes += cluster->driven_bytes;
+        choice->lies_with_state = choice->lies_with_state || cluster->by_tick;
+        lsk_activity_add(&choice->activity, cluster->activity);
+    }
+    return choice;
+}
+
+void lsk_choice_free(struct lsk_choice *choice) {
+    if (choice != NULL) {
+        lsk_sharing_free(choice->sharing);
+        g_array_unref(choice->state);
+        g_free(choice);
+    }
+}
+
+/* Music and timers that one event starts on all consoles are equal for a while, and depend on the
+ * keys through that event. Lockstep shows two of three signs: its tick waits for the link, its
+ * state follows the keys at once, and it needs every word. */
+static bool is_lockstep(const struct lsk_choice *choice) {
+    const struct lsk_sharing *sharing = choice->sharing;
+    bool responds = false;
+    for (guint index = 0; index < choice->state->len; index++) {
+        const struct lsk_span *span = &g_array_index(choice->state, struct lsk_cluster, index).span;
+        for (uint32_t cell = span->cell; !responds && cell < span->cell + span->size; cell++) {
+            responds = lsk_sharing_responds(sharing, cell);
+        }
+    }
+    const bool needs_words = lsk_sharing_desyncs_on_loss(sharing);
+    return sharing->driven_by_cable ? needs_words : sharing->waits + responds + needs_words >= 2;
+}
+
+/* Among many counters and cells, a few agree by luck. It takes more to accuse a game of a desync.
+ */
+static bool is_beyond_luck(const struct lsk_choice *choice) {
+    return choice->activity.changes >= (lsk_sharing_desyncs_when_clean(choice->sharing)
+                                            ? FEWEST_CHANGES_TO_ACCUSE
+                                            : FEWEST_CHANGES);
+}
+
+/* The marks of a true tick, the weightiest first. It waits for the link, as a count of frames does
+ * not; it has the range of a counter; it is kept with the state; and it runs on without a restart.
+ */
+static uint32_t merit(const struct lsk_choice *choice) {
+    const struct lsk_sharing *sharing = choice->sharing;
+    const struct lsk_meetings *first = &sharing->meetings[0];
+    uint32_t merit = sharing->waits;
+    merit = merit << 1 | (first->restarts == 0 || first->highest >= SMALLEST_RANGE);
+    merit = merit << 1 | choice->lies_with_state;
+    return merit << 16 | (UINT16_MAX - MIN(first->restarts, UINT16_MAX));
+}
+
+/* Of equals, the one that comes after most of the state. */
+static bool is_better(const struct lsk_choice *choice, const struct lsk_choice *other) {
+    if (merit(choice) != merit(other)) {
+        return merit(choice) > merit(other);
+    }
+    if (choice->activity.locked != other->activity.locked) {
+        return choice->activity.locked > other->activity.locked;
+    }
+    return choice->activity.offset / choice->activity.changes <
+           other->activity.offset / other->activity.changes;
+}
+
+struct lsk_choice *lsk_choose(const GPtrArray *recordings, const GArray *counters, uint32_t *met) {
+    g_autofree uint8_t *impressions = lsk_first_impressions(recordings);
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func((GDestroyNotify)lsk_choice_free);
+    uint64_t most_evidence = 0;
+    *met = 0;
+    for (guint index = 0; index < counters->len; index++) {
+        struct lsk_sharing *sharing = lsk_sharing_new(
+            recordings, impressions, g_array_index(counters, struct lsk_span, index));
+        if (sharing == NULL) {
+            continue;
+        }
+        (*met)++;
+        struct lsk_choice *choice = choice_new(sharing);
+        if (is_beyond_luck(choice) && is_lockstep(choice)) {
+            most_evidence = MAX(most_evidence, choice->evidence);
+            g_ptr_array_add(choices, choice);
+        } else {
+            lsk_choice_free(choice);
+        }
+    }
+    /* A counter that sees far less of the game than another is a timer of some part of it. */
+    guint best = choices->len;
+    for (guint index = 0; index < choices->len; index++) {
+        const struct lsk_choice *choice = g_ptr_array_index(choices, index);
+        if (3 * choice->evidence >= most_evidence &&
+            (best == choices->len || is_better(choice, g_ptr_array_index(choices, best)))) {
+            best = index;
+        }
+    }
+    return best < choices->len ? g_ptr_array_steal_index(choices, best) : NULL;
+}

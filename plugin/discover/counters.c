@@ -1,0 +1,94 @@
+#include "discover/counters.h"
+
+enum {
+    FEWEST_STEPS = 8,
+    LARGEST_STEP = 16,
+    MOST_STEPS_A_FRAME = 16,
+    LARGEST_COUNTER = 4,
+    CARRY_CLOCKS = 512,
+};
+
+static bool counts(const struct lsk_recording *recording, uint32_t player, uint32_t cell) {
+    struct lsk_trail trail = lsk_diary_trail(recording->diaries[player], cell);
+    if (trail.next == trail.end) {
+        return false;
+    }
+    uint32_t by_step[UINT8_MAX + 1] = {0};
+    uint32_t changes = 0;
+    for (; trail.next != trail.end; trail.next++) {
+        if (lsk_change_time(*trail.next) >= recording->linked_at) {
+            by_step[(uint8_t)(lsk_change_value(*trail.next) - trail.value)]++;
+            changes++;
+        }
+        trail.value = lsk_change_value(*trail.next);
+    }
+    uint32_t steps = 0;
+    for (uint32_t step = 1; step <= LARGEST_STEP; step++) {
+        steps = MAX(steps, by_step[step]);
+    }
+    return steps >= FEWEST_STEPS && steps >= changes - changes / 8 &&
+           changes <= recording->end / LSK_CLOCKS_PER_FRAME * MOST_STEPS_A_FRAME;
+}
+
+/* True if the next cell changes, and only as this one goes round or restarts. */
+static bool carries(const struct lsk_recording *recording, uint32_t cell) {
+    struct lsk_trail low = lsk_diary_trail(recording->diaries[0], cell);
+    struct lsk_trail high = lsk_diary_trail(recording->diaries[0], cell + 1);
+    bool carried = false;
+    for (lsk_trail_at(&high, recording->linked_at); high.next != high.end; high.next++) {
+        const lsk_time time = lsk_change_time(*high.next);
+        const uint8_t before = lsk_trail_at(&low, time - CARRY_CLOCKS);
+        const uint8_t after = lsk_trail_at(&low, time + CARRY_CLOCKS);
+        const uint8_t value = lsk_change_value(*high.next);
+        if (value == (uint8_t)(high.value + 1)) {
+            if (before <= UINT8_MAX - LARGEST_STEP || after >= LARGEST_STEP) {
+                return false;
+            }
+            carried = true;
+        } else if (before == after) {
+            return false;
+        }
+        high.value = value;
+    }
+    return carried;
+}
+
+static bool stands(const struct lsk_recording *recording, uint32_t cell) {
+    struct lsk_trail trail = lsk_diary_trail(recording->diaries[0], cell);
+    lsk_trail_at(&trail, recording->linked_at);
+    return trail.next == trail.end;
+}
+
+/* A guess that is too narrow is safe: the counter then seems to wrap. */
+static uint32_t counter_size(const struct lsk_recording *recording, uint32_t cell) {
+    const uint32_t room = lsk_layout_area_end(recording->layout, cell) - cell;
+    const uint32_t stored = lsk_diary_store_size(recording->diaries[0], cell);
+    if (room < 2 || !carries(recording, cell)) {
+        return 1;
+    }
+    const bool is_word = stored >= LARGEST_COUNTER && cell % LARGEST_COUNTER == 0 &&
+                         (stands(recording, cell + 2) || carries(recording, cell + 1)) &&
+                         stands(recording, cell + 3);
+    return is_word ? LARGEST_COUNTER : 2;
+}
+
+GArray *lsk_find_counters(const struct lsk_recording *recording) {
+    GArray *counters = g_array_new(FALSE, FALSE, sizeof(struct lsk_span));
+    for (uint32_t cell = 0; cell < recording->layout->cells; cell++) {
+        uint32_t player = 0;
+        while (player < recording->players && counts(recording, player, cell)) {
+            player++;
+        }
+        if (player == recording->players) {
+            const struct lsk_span counter = {cell, counter_size(recording, cell)};
+            g_array_append_val(counters, counter);
+            cell += counter.size - 1;
+        }
+    }
+    return counters;
+}
+
+bool lsk_is_in_counter(const struct lsk_recording *recording, uint32_t cell) {
+    return counts(recording, 0, cell) ||
+           (cell > 0 && counts(recording, 0, cell - 1) && carries(recording, cell - 1));
+}

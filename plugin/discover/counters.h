@@ -1,0 +1,18 @@
+/* The counters in a recording, any of which may be the game's tick. */
+#ifndef LSK_DISCOVER_COUNTERS_H
+#define LSK_DISCOVER_COUNTERS_H
+
+#include "discover/recording.h"
+
+/* Cells in a row. As a counter, little-endian. */
+struct lsk_span {
+    uint32_t cell;
+    uint32_t size;
+};
+
+/* An array of struct lsk_span: what mostly goes up in equal steps, on every console. */
+GArray *lsk_find_counters(const struct lsk_recording *recording);
+/* Whether the cell, or the one below it, counts so on the first console. */
+bool lsk_is_in_counter(const struct lsk_recording *recording, uint32_t cell);
+
+#endif

@@ -1,0 +1,54 @@
+/* A scenario made from a study, and tried on seeds that had no part in making it. */
+#ifndef LSK_DISCOVER_PROPOSAL_H
+#define LSK_DISCOVER_PROPOSAL_H
+
+#include "discover/study.h"
+
+struct lsk_proposal_options {
+    uint64_t seeds; /* fresh ones that it must pass */
+    uint32_t jobs;
+    lsk_time length;                  /* of its runs */
+    const struct lsk_settings *given; /* the user's own checks are kept */
+    const struct lsk_place *tick;     /* if not NULL, the only counter to try */
+};
+
+/* A clean run that did not pass. */
+struct lsk_setback {
+    enum lsk_verdict verdict; /* LSK_VERDICT_PASS if there was none */
+    char *message;
+    struct lsk_settings *settings; /* that repeat it */
+};
+
+struct lsk_proposal {
+    struct lsk_settings *settings;
+    uint32_t state_bytes;
+    uint32_t driven_bytes;
+    bool driven_by_cable; /* and not by the keys */
+    GPtrArray *suspects;  /* of text: places left out that were equal for the most part */
+
+    lsk_time interval;   /* between ticks */
+    lsk_time widest_gap; /* between consoles at one tick */
+    bool restarts;
+    bool stops;                                     /* for good, in most clean runs */
+    enum lsk_verdict outcomes[LSK_TREATMENT_COUNT]; /* pass, desync or hang, in the study */
+
+    uint32_t refinements;
+    uint64_t seeds_tried;
+    uint64_t seeds_passed;
+    uint64_t ticks_compared;
+    struct lsk_setback setback;
+};
+
+/* Why there is no proposal. */
+enum lsk_lack {
+    LSK_LACK_COUNTER, /* the consoles count nothing together */
+    LSK_LACK_STATE,
+};
+
+/* The study has been begun. Returns NULL with no error if the game shares no state. */
+struct lsk_proposal *lsk_propose(struct lsk_study *study,
+                                 const struct lsk_proposal_options *options, enum lsk_lack *lack,
+                                 GError **error);
+void lsk_proposal_free(struct lsk_proposal *proposal);
+
+#endif

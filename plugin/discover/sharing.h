@@ -1,0 +1,64 @@
+/* Which cells the consoles keep equal, if one counter is taken as the tick. */
+#ifndef LSK_DISCOVER_SHARING_H
+#define LSK_DISCOVER_SHARING_H
+
+#include "discover/probes.h"
+
+enum {
+    LSK_MAX_RECORDINGS = 32,
+    /* What changes less often may be equal by luck. */
+    LSK_LIVELY_CHANGES = 12,
+};
+
+enum lsk_standing {
+    LSK_STANDING_LOCAL,   /* it differs, or does not keep step with the tick */
+    LSK_STANDING_SUSPECT, /* it follows the input, and is equal only in some runs or for a time */
+    LSK_STANDING_LINK_BUFFER, /* equal, but only as a copy of what is on the cable */
+    LSK_STANDING_UNUSED,      /* equal, and never written */
+    LSK_STANDING_CONSTANT,
+    LSK_STANDING_SHARED, /* equal and changing */
+    LSK_STANDING_DRIVEN, /* that, and what the players do leaves a lasting mark on it */
+};
+
+struct lsk_cell_finding {
+    enum lsk_standing standing;
+    bool nominated;
+    uint32_t parted;              /* a bit for each recording in which it differs */
+    struct lsk_activity activity; /* in the clean ones, until then */
+};
+
+struct lsk_sharing {
+    struct lsk_span counter;
+    const struct lsk_layout *layout;
+    struct lsk_meetings meetings[LSK_MAX_RECORDINGS];
+    uint32_t recordings;
+    const uint8_t *impressions; /* borrowed until it is judged */
+    struct lsk_cell_finding *cells;
+    bool driven_by_cable; /* nothing follows the keys, so "driven" means by the data received */
+    bool waits;           /* the counter stands still while a transfer is stalled */
+    /* A bit for each recording in which the state itself came apart: a real desync. */
+    uint32_t desynced;
+};
+
+/* Each cell's standing as far as no tick is needed to tell it: "shared" says only that it may be.
+ * The caller frees them. */
+uint8_t *lsk_first_impressions(const GPtrArray *recordings);
+
+/* `recordings` are of struct lsk_recording, twins after their originals. NULL if the consoles do
+ * not count through the same values. */
+struct lsk_sharing *lsk_sharing_new(const GPtrArray *recordings, const uint8_t *impressions,
+                                    struct lsk_span counter);
+void lsk_sharing_free(struct lsk_sharing *sharing);
+
+/* At first a cell has only to be equal for the most part. Nominate those that look like the state,
+ * then judge: a run in which they come apart is a desync, and any other run rules out every cell
+ * that differs in it. */
+void lsk_sharing_nominate(struct lsk_sharing *sharing, struct lsk_span span);
+void lsk_sharing_judge(struct lsk_sharing *sharing);
+
+/* True if the cell is no counter, and soon follows a change of keys. */
+bool lsk_sharing_responds(const struct lsk_sharing *sharing, uint32_t cell);
+bool lsk_sharing_desyncs_when_clean(const struct lsk_sharing *sharing);
+bool lsk_sharing_desyncs_on_loss(const struct lsk_sharing *sharing);
+
+#endif

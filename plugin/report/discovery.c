@@ -1,0 +1,228 @@
+#include "report/discovery.h"
+
+#include "base/quantity.h"
+#include "report/json.h"
+
+#include <inttypes.h>
+
+enum {
+    MOST_PLACES_SHOWN = 6,
+    FEWEST_EXCHANGES = 8,
+};
+
+static const char *const TREATMENT_NAMES[LSK_TREATMENT_COUNT] = {
+    "clean", "jitter", "stalls", "drops", "corruption",
+};
+
+const char *lsk_discovery_message(const struct lsk_discovery *discovery) {
+    if (discovery->not_linked != NULL) {
+        return discovery->not_linked;
+    }
+    if (discovery->proposal == NULL && discovery->traffic.exchanges < FEWEST_EXCHANGES) {
+        return "The consoles exchange too little to keep shared state. They may not have got into "
+               "link play";
+    }
+    if (discovery->proposal == NULL) {
+        return discovery->lack == LSK_LACK_COUNTER
+                   ? "The consoles link, but keep no shared state: no counter in work RAM goes "
+                     "through the same values on all of them"
+                   : "The consoles link, but keep no shared state: at no counter is anything "
+                     "equal on all of them that depends on what the players do";
+    }
+    const struct lsk_setback *setback = &discovery->proposal->setback;
+    return setback->verdict != LSK_VERDICT_PASS ? setback->message
+                                                : "The consoles keep state in lockstep";
+}
+
+static double per_second(lsk_time interval) {
+    return 1 / lsk_seconds(lsk_later(interval, 1));
+}
+
+static void report_link(GString *text, const struct lsk_discovery *discovery) {
+    const struct lsk_traffic *traffic = &discovery->traffic;
+    const enum lsk_mode busiest = lsk_traffic_mode(traffic);
+    const struct lsk_mode_use *use = &traffic->modes[busiest];
+    g_autofree char *owners = lsk_format_players(traffic->owners);
+    g_string_append_printf(text,
+                           "link      %s mode, %u baud, %u-bit words, %d players, clock from %s\n",
+                           lsk_mode_name(busiest), use->bits_per_second, use->bits,
+                           __builtin_popcount(traffic->members), owners);
+    for (enum lsk_mode mode = LSK_MODE_OFF; mode < LSK_MODE_COUNT; mode++) {
+        if (mode != busiest && traffic->modes[mode].exchanges > 0) {
+            g_string_append_printf(text, "          and %" PRIu64 " transfers in %s mode\n",
+                                   traffic->modes[mode].exchanges, lsk_mode_name(mode));
+        }
+    }
+    g_string_append_printf(text, "traffic   %" PRIu64 " transfer%s from %.2f s on",
+                           traffic->exchanges, traffic->exchanges == 1 ? "" : "s",
+                           lsk_seconds(traffic->first));
+    if (traffic->exchanges > 1) {
+        g_string_append_printf(text, ", %.0f a second; busy %.0f%%, longest silence %.0f ms",
+                               per_second(lsk_traffic_interval(traffic)),
+                               100 * lsk_seconds(traffic->busy) /
+                                   lsk_seconds(lsk_later(traffic->last - traffic->first, 1)),
+                               1000 * lsk_seconds(traffic->longest_silence));
+    }
+    g_string_append_c(text, '\n');
+    if (traffic->unanswered > 0) {
+        g_string_append_printf(text,
+                               "          and %" PRIu64 " that no other console took part in\n",
+                               traffic->unanswered);
+    }
+}
+
+static void append_places(GString *text, const GPtrArray *places) {
+    for (guint index = 0; index < MIN(places->len, MOST_PLACES_SHOWN); index++) {
+        g_string_append_printf(text, "%s%s", index > 0 ? ", " : "",
+                               (const char *)g_ptr_array_index(places, index));
+    }
+    if (places->len > MOST_PLACES_SHOWN) {
+        g_string_append_printf(text, " and %u more", places->len - MOST_PLACES_SHOWN);
+    }
+    g_string_append_c(text, '\n');
+}
+
+static GPtrArray *syncs_of(const struct lsk_proposal *proposal) {
+    GPtrArray *places = g_ptr_array_new();
+    const struct lsk_setting *setting = NULL;
+    for (guint at = 0; (setting = lsk_settings_next(proposal->settings, "sync", &at)) != NULL;) {
+        g_ptr_array_add(places, setting->value);
+    }
+    return places;
+}
+
+static void report_treatments(GString *text, const struct lsk_proposal *proposal) {
+    g_string_append(text, "faults    one run each:");
+    bool failed = false;
+    for (enum lsk_treatment each = LSK_TREATMENT_SLOWED; each < LSK_TREATMENT_COUNT; each++) {
+        g_string_append_printf(text, " %s under %s%s", LSK_VERDICT_NAMES[proposal->outcomes[each]],
+                               TREATMENT_NAMES[each], each + 1 < LSK_TREATMENT_COUNT ? "," : "\n");
+        failed = failed || proposal->outcomes[each] != LSK_VERDICT_PASS;
+    }
+    if (!failed) {
+        g_string_append(text, "          either the game recovers, or play never left its menus: "
+                              "see with 'run --screenshot'\n");
+    }
+}
+
+static void report_proposal(GString *text, const struct lsk_discovery *discovery) {
+    const struct lsk_proposal *proposal = discovery->proposal;
+    g_string_append_printf(text, "tick      %s, %.0f a second%s; consoles up to %.0f ms apart\n",
+                           lsk_settings_get(proposal->settings, "tick")->value,
+                           per_second(proposal->interval), proposal->restarts ? ", restarts" : "",
+                           1000 * lsk_seconds(proposal->widest_gap));
+    if (proposal->stops) {
+        g_string_append(text, "          it stops for good in clean runs, as at the end of a game, "
+                              "so hangs are not checked\n");
+    }
+    g_autoptr(GPtrArray) syncs = syncs_of(proposal);
+    g_string_append(text, "sync      ");
+    append_places(text, syncs);
+    g_string_append_printf(text, "          %u bytes, of which %u were seen to depend on %s\n",
+                           proposal->state_bytes, proposal->driven_bytes,
+                           proposal->driven_by_cable ? "the data received, and none on the keys"
+                                                     : "the keys");
+    if (proposal->suspects->len > 0) {
+        g_string_append(text, "left out  equal for long, but not throughout the clean runs: ");
+        append_places(text, proposal->suspects);
+    }
+    report_treatments(text, proposal);
+    g_string_append_printf(text,
+                           "checked   made from %u runs; passed %" PRIu64 " of %" PRIu64
+                           " fresh seeds, %" PRIu64 " ticks compared\n",
+                           discovery->runs, proposal->seeds_passed, proposal->seeds_tried,
+                           proposal->ticks_compared);
+}
+
+void lsk_report_discovery(GString *text, const struct lsk_discovery *discovery) {
+    if (discovery->traffic.exchanges > 0) {
+        report_link(text, discovery);
+    }
+    if (discovery->proposal != NULL) {
+        report_proposal(text, discovery);
+    }
+}
+
+char *lsk_discovery_comment(const struct lsk_discovery *discovery) {
+    GString *text = g_string_new("A starter scenario, from `linksoak discover`.\n\n");
+    lsk_report_discovery(text, discovery);
+    if (discovery->proposal->setback.verdict != LSK_VERDICT_PASS) {
+        g_string_append_printf(text, "It fails on a clean cable. %s\n",
+                               lsk_discovery_message(discovery));
+    }
+    g_string_append(
+        text,
+        "\n`tick` is the counter of game steps; `sync` must be equal on all consoles at equal "
+        "ticks.\n"
+        "Both were inferred from runs of this length, so compare them with your source: add state\n"
+        "that play did not reach, and remove whatever each console may keep for itself.\n"
+        "An address holds for this build only; with symbols beside the ROM, discover uses "
+        "names.\n\n"
+        "To mistreat the cable, give `linksoak soak` a flag such as --drop 1%, or add:\n"
+        "faults:\n"
+        "- drop rate=1%\n");
+    return g_string_free(text, FALSE);
+}
+
+static json_object *json_texts(const GPtrArray *texts) {
+    json_object *list = json_object_new_array();
+    for (guint index = 0; texts != NULL && index < texts->len; index++) {
+        json_object_array_add(list, lsk_json_text(g_ptr_array_index(texts, index)));
+    }
+    return list;
+}
+
+static void add_count(json_object *object, const char *key, uint64_t count) {
+    json_object_object_add(object, key, json_object_new_uint64(count));
+}
+
+static void add_link(json_object *object, const struct lsk_traffic *traffic) {
+    const enum lsk_mode mode = lsk_traffic_mode(traffic);
+    const bool linked = traffic->exchanges > 0;
+    json_object_object_add(object, "mode", linked ? lsk_json_text(lsk_mode_name(mode)) : NULL);
+    add_count(object, "baud", traffic->modes[mode].bits_per_second);
+    add_count(object, "word_bits", traffic->modes[mode].bits);
+    add_count(object, "players", (uint64_t)__builtin_popcount(traffic->members));
+    add_count(object, "transfers", traffic->exchanges);
+    add_count(object, "transfers_per_second",
+              traffic->exchanges > 1 ? (uint64_t)(per_second(lsk_traffic_interval(traffic)) + 0.5)
+                                     : 0);
+    add_count(object, "unanswered_transfers", traffic->unanswered);
+    add_count(object, "longest_silence_ms",
+              traffic->longest_silence * 1000 / LSK_CLOCKS_PER_SECOND);
+}
+
+static void add_proposal(json_object *object, const struct lsk_proposal *proposal) {
+    add_count(object, "sync_bytes", proposal->state_bytes);
+    json_object_object_add(object, "left_out", json_texts(proposal->suspects));
+    json_object *outcomes = json_object_new_object();
+    for (enum lsk_treatment each = LSK_TREATMENT_SLOWED; each < LSK_TREATMENT_COUNT; each++) {
+        json_object_object_add(outcomes, TREATMENT_NAMES[each],
+                               lsk_json_text(LSK_VERDICT_NAMES[proposal->outcomes[each]]));
+    }
+    json_object_object_add(object, "under", outcomes);
+    add_count(object, "refinements", proposal->refinements);
+    add_count(object, "seeds", proposal->seeds_tried);
+    add_count(object, "seeds_passed", proposal->seeds_passed);
+    add_count(object, "ticks_compared", proposal->ticks_compared);
+}
+
+json_object *lsk_json_discovery(const struct lsk_discovery *discovery) {
+    const struct lsk_proposal *proposal = discovery->proposal;
+    json_object *object = json_object_new_object();
+    json_object_object_add(object, "verdict",
+                           lsk_json_text(LSK_VERDICT_NAMES[lsk_discovery_verdict(discovery)]));
+    json_object_object_add(object, "message", lsk_json_text(lsk_discovery_message(discovery)));
+    json_object_object_add(object, "linked", json_object_new_boolean(!discovery->not_linked));
+    add_link(object, &discovery->traffic);
+    json_object_object_add(object, "tick",
+                           proposal != NULL
+                               ? lsk_json_text(lsk_settings_get(proposal->settings, "tick")->value)
+                               : NULL);
+    g_autoptr(GPtrArray) syncs = proposal != NULL ? syncs_of(proposal) : NULL;
+    json_object_object_add(object, "sync", json_texts(syncs));
+    if (proposal != NULL) {
+        add_proposal(object, proposal);
+    }
+    return object;
+}

@@ -1,0 +1,15 @@
+if(NOT LINKSOAK_ROMS)
+    return()
+endif()
+
+set(folder OUTPUT_DIR ${PROBE_DIR})
+add_gba_rom(discover-comets SOURCES roms/comets.c roms/exchange.c ${folder})
+foreach(variant autopilot doomed flaky tally)
+    string(TOUPPER ${variant} define)
+    add_gba_rom(discover-${variant} SOURCES roms/comets.c roms/exchange.c DEFINES ${define} ${folder})
+endforeach()
+add_gba_rom(discover-chat SOURCES roms/chat.c roms/exchange.c ${folder})
+add_gb_rom(discover-tug SOURCES roms/tug.c COLOR ${folder})
+
+add_unit_test(discover SOURCES discover.c LIBRARIES test-support)
+add_dependencies(test-discover roms)

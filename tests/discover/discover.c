@@ -1,0 +1,147 @@
+/* discover, as a user runs it, on ROMs with and without their symbols. */
+#include "support.h"
+
+#include <string.h>
+
+#define SHORT "--time 10s --seeds 3 --jobs 1"
+
+static int copy_roms(UNUSED_STATE) {
+    g_autoptr(outcome) result =
+        shell("mkdir bare && cp \"$PROBES\"/discover-*.gb \"$PROBES\"/discover-*.gba "
+              "\"$ROMS\"/clash-classic.gb bare");
+    return result->status;
+}
+
+static const char *syncs(const outcome *result) {
+    return json_object_to_json_string_ext(json_at(result, "/sync"), JSON_C_TO_STRING_PLAIN);
+}
+
+/* Neither a false alarm nor vacuous. */
+static void assert_trustworthy(const outcome *found, const char *harmless, const char *harmful) {
+    assert_verdict(found, "pass");
+    const char *scenario = text_at(found, "/scenario");
+    g_autoptr(outcome) clean = shell("linksoak run %s --seed 77 %s --json", scenario, harmless);
+    assert_verdict(clean, "pass");
+    g_autoptr(outcome) faulty = shell("linksoak run %s %s --no-report --json", scenario, harmful);
+    assert_verdict(faulty, "desync");
+}
+
+static void names_the_tick_and_the_state_and_no_decoy(UNUSED_STATE) {
+    g_autoptr(outcome) found =
+        shell("linksoak discover \"$PROBES\"/discover-comets.gba --json " SHORT);
+    assert_trustworthy(found, "--latency 30ms --jitter 20ms", "--fault 'corrupt rate=5% from=2s'");
+    assert_string_equal(text_at(found, "/mode"), "multi");
+    assert_int_equal(number_at(found, "/baud"), 115200);
+    assert_int_equal(number_at(found, "/players"), 2);
+    assert_int_equal(number_at(found, "/transfers_per_second"), 60);
+    assert_string_equal(text_at(found, "/tick"), "steps");
+    assert_string_equal(text_at(found, "/sync/0"), "comets");
+    /* The other is on main's stack. */
+    assert_int_equal(json_object_array_length(json_at(found, "/sync")), 2);
+    assert_contains(text_at(found, "/sync/1"), "0x03007");
+}
+
+static void needs_no_symbols_and_takes_four_players(UNUSED_STATE) {
+    g_autoptr(outcome) found =
+        shell("linksoak discover bare/discover-comets.gba --players 4 --json " SHORT);
+    assert_trustworthy(found, "--latency 30ms", "--fault 'corrupt rate=5% to=p4 from=2s'");
+    assert_int_equal(number_at(found, "/players"), 4);
+    assert_true(g_str_has_suffix(text_at(found, "/tick"), ":4"));
+    assert_contains(text_at(found, "/sync/0"), "0x02000000:");
+}
+
+static void follows_a_restarting_byte_into_a_bank(UNUSED_STATE) {
+    g_autoptr(outcome) found = shell("linksoak discover \"$PROBES\"/discover-tug.gb "
+                                     "--press p2:START@20 --json " SHORT);
+    assert_trustworthy(found, "--latency 10ms", "--fault 'blank rate=5% from=2s'");
+    assert_string_equal(text_at(found, "/mode"), "gb");
+    assert_int_equal(number_at(found, "/baud"), 8192);
+    assert_string_equal(text_at(found, "/tick"), "round_clock");
+    assert_string_equal(syncs(found), "[\"0x03:0xD200:5\"]");
+}
+
+static void finds_the_state_of_a_program_that_plays_by_itself(UNUSED_STATE) {
+    g_autoptr(outcome) found = shell("linksoak discover bare/discover-autopilot.gba --json " SHORT);
+    assert_trustworthy(found, "", "--fault 'corrupt rate=5% from=2s'");
+}
+
+static void catches_cable_clash_under_drops(UNUSED_STATE) {
+    g_autoptr(outcome) found = shell("linksoak discover bare/clash-classic.gb --press p1:START@60 "
+                                     "--json " SHORT);
+    assert_trustworthy(found, "--latency 2ms --jitter 1ms", "--fault 'drop rate=2% from=3s'");
+}
+
+static void says_when_nothing_is_shared(UNUSED_STATE) {
+    static const char *const roms[] = {"chat", "tally"};
+    for (size_t index = 0; index < G_N_ELEMENTS(roms); index++) {
+        g_autoptr(outcome) found = shell("linksoak discover bare/discover-%s.gba --out none " SHORT
+                                         "; echo exit $?; ls none",
+                                         roms[index]);
+        assert_contains(found->out, "multi mode, 115200 baud");
+        assert_contains(found->out, "keep no shared state");
+        assert_true(g_str_has_suffix(found->out, "exit 3\n"));
+    }
+}
+
+static void says_when_the_consoles_never_link(UNUSED_STATE) {
+    g_autoptr(outcome) found = shell("linksoak discover bare/discover-tug.gb --json " SHORT);
+    assert_verdict(found, "inconclusive");
+    assert_contains(text_at(found, "/message"), "never linked");
+    assert_false(json_object_get_boolean(json_at(found, "/linked")));
+}
+
+static void does_not_refine_a_real_desync_away(UNUSED_STATE) {
+    static const char *const roms[] = {"flaky", "doomed"};
+    for (size_t index = 0; index < G_N_ELEMENTS(roms); index++) {
+        g_autoptr(outcome) found =
+            shell("linksoak discover \"$PROBES\"/discover-%s.gba --time 10s --jobs 1 --json",
+                  roms[index]);
+        assert_verdict(found, "desync");
+        assert_contains(syncs(found), "comets");
+        g_autoptr(outcome) repeated = shell("%s --no-report --json", text_at(found, "/command"));
+        assert_verdict(repeated, "desync");
+    }
+}
+
+static void replaces_a_file_only_when_asked(UNUSED_STATE) {
+    write_scratch("discover-tug.yaml", "mine\n");
+    const char *command = "linksoak discover bare/discover-tug.gb --press p1:START@20 --time 6s "
+                          "--seeds 1 --jobs 1";
+    g_autoptr(outcome) refused = shell("%s --out discover-tug.yaml", command);
+    assert_int_equal(refused->status, 2);
+    assert_contains(refused->err, "--force");
+    g_autoptr(outcome) beside = shell("%s && cat discover-tug.yaml", command);
+    assert_contains(beside->out, "Wrote discover-tug-2.yaml");
+    assert_true(g_str_has_suffix(beside->out, "mine\n"));
+    g_autoptr(outcome) forced = shell("%s --force >/dev/null && cat discover-tug.yaml", command);
+    assert_true(g_str_has_prefix(forced->out, "# A starter scenario"));
+}
+
+static void keeps_a_given_tick_and_drops_a_files_faults(UNUSED_STATE) {
+    write_scratch("start.yaml", "version: 1\nrom: bare/discover-tug.gb\npress: [p1:START@20]\n"
+                                "drop: 50%\nexpect: desync\n");
+    g_autoptr(outcome) found =
+        shell("linksoak discover start.yaml --out deep/er " SHORT " && cat deep/er/*.yaml");
+    assert_int_equal(found->status, 0);
+    assert_contains(found->out, "\nrom: ../../bare/discover-tug.gb\n");
+    assert_null(strstr(found->out, "50%"));
+    g_autoptr(outcome) decoy = shell("linksoak discover \"$PROBES\"/discover-tug.gb --tick frames "
+                                     "--press p1:START@20 --json " SHORT);
+    assert_verdict(decoy, "inconclusive");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(replaces_a_file_only_when_asked),
+        cmocka_unit_test(names_the_tick_and_the_state_and_no_decoy),
+        cmocka_unit_test(needs_no_symbols_and_takes_four_players),
+        cmocka_unit_test(follows_a_restarting_byte_into_a_bank),
+        cmocka_unit_test(finds_the_state_of_a_program_that_plays_by_itself),
+        cmocka_unit_test(catches_cable_clash_under_drops),
+        cmocka_unit_test(says_when_nothing_is_shared),
+        cmocka_unit_test(says_when_the_consoles_never_link),
+        cmocka_unit_test(does_not_refine_a_real_desync_away),
+        cmocka_unit_test(keeps_a_given_tick_and_drops_a_files_faults),
+    };
+    return cmocka_run_group_tests(tests, copy_roms, NULL);
+}
