@@ -1,4 +1,5 @@
-// Keys held at power-on: A leads; B is 32 bits, Select 2 MHz, L is UART and R multi-player.
+// Keys held at power-on: A leads; B is 32 bits, Select 2 MHz, L is UART and R multi-player. With
+// Down, the leader moves the pins itself.
 #include "talker.h"
 
 #include "hardware.h"
@@ -10,12 +11,14 @@ enum {
     KEY_A = 1 << 0,
     KEY_B = 1 << 1,
     KEY_SELECT = 1 << 2,
+    KEY_DOWN = 1 << 7,
     KEY_R = 1 << 8,
     KEY_L = 1 << 9,
 
     NORMAL_LEADS = 1 << 0,
     NORMAL_FAST = 1 << 1,
     NORMAL_32_BITS = 1 << 12,
+    SC_AND_SO_OUT = RCNT_GPIO | 0x90,
     UART_8N1 = 0x3C80,
     UART_EMPTY = 1 << 5,
     LINES_BETWEEN_WORDS = 40,
@@ -69,6 +72,14 @@ static uint32_t take_turn(bool leads, uint32_t word) {
     return REG_SIODATA32;
 }
 
+static void bang_bits(uint32_t word) {
+    for (uint32_t bit = 8; bit-- > 0;) {
+        const uint16_t pins = (uint16_t)(SC_AND_SO_OUT | (word >> bit & 1U) << 3);
+        REG_RCNT = pins;
+        REG_RCNT = pins | 1U;
+    }
+}
+
 int main(void) {
     wait_lines(228);
     const uint16_t keys = (uint16_t)~REG_KEYINPUT;
@@ -76,6 +87,9 @@ int main(void) {
     const uint16_t normal =
         (uint16_t)((leads ? NORMAL_LEADS : 0) | ((keys & KEY_SELECT) != 0 ? NORMAL_FAST : 0) |
                    ((keys & KEY_B) != 0 ? NORMAL_32_BITS : 0));
+    for (uint32_t index = 0; (keys & KEY_DOWN) != 0; index++) {
+        leads && index < TALKER_WORDS ? bang_bits(talker_word(0, index)) : halt();
+    }
     REG_RCNT = RCNT_SERIAL;
     REG_SIOCNT = (keys & KEY_L) != 0   ? UART_8N1 | SIO_BAUD_115200
                  : (keys & KEY_R) != 0 ? SIO_MULTIPLAYER | SIO_BAUD_115200

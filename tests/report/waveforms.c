@@ -84,6 +84,15 @@ static void the_uart_decoder_reads_each_slot_of_a_multi_player_round(UNUSED_STAT
     }
 }
 
+static void the_spi_decoder_reads_pins_that_the_game_moves_itself(UNUSED_STATE) {
+    outcome_free(talk("DOWN", ""));
+    g_autoptr(GArray) words = decode("spi:clk=p2_SC:mosi=p2_SI:cpol=1:cpha=1", "mosi-data");
+    assert_int_equal(words->len, TALKER_WORDS);
+    for (uint32_t index = 0; index < words->len; index++) {
+        assert_int_equal(g_array_index(words, uint32_t, index), talker_word(0, index) & 0xFF);
+    }
+}
+
 static void the_spi_decoder_reads_a_window_of_a_game_boy_match(UNUSED_STATE) {
     g_autoptr(outcome) run =
         shell("linksoak run $SOURCE/examples/clash/classic-gb.yaml --time 4s --window 3s..3.5s "
@@ -106,6 +115,7 @@ int main(void) {
         cmocka_unit_test(the_spi_decoder_reads_normal_mode),
         cmocka_unit_test(the_uart_decoder_reads_uart_mode),
         cmocka_unit_test(the_uart_decoder_reads_each_slot_of_a_multi_player_round),
+        cmocka_unit_test(the_spi_decoder_reads_pins_that_the_game_moves_itself),
         cmocka_unit_test(the_spi_decoder_reads_a_window_of_a_game_boy_match),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -41,8 +41,11 @@ void lsk_film_shoot(struct lsk_film *film, const struct lsk_run *run) {
         const struct lsk_picture *picture = lsk_screen_picture(run->rig->screens[player]);
         film->width = picture->width;
         film->height = picture->height;
-        json_object_array_add(
-            screens, lsk_console_is_on(run->rig->consoles[player]) ? keep(film, picture) : NULL);
+        /* A console that crashes goes dark, but its last picture is the evidence. */
+        const struct lsk_console *console = run->rig->consoles[player];
+        const bool is_lit =
+            lsk_console_is_on(console) || lsk_console_crash(console)->kind != LSK_CRASH_NONE;
+        json_object_array_add(screens, is_lit ? keep(film, picture) : NULL);
     }
     json_object *frame = json_object_new_object();
     lsk_document_add_number(frame, "number", run->frames);

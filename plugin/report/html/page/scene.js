@@ -1,12 +1,12 @@
 // One run. Its views share a cursor: a moment, and the event nearest to it.
 
-// Marks each tick whose variables differ from a peer's at the nearest tick of that number.
-function markDisagreements(ticks) {
+// From the failure on, marks each tick whose variables differ from a peer's at the nearest tick of that number.
+function markDisagreements(ticks, from) {
   const byNumber = new Map();
   for (const tick of ticks) {
     byNumber.set(tick.tick, [...(byNumber.get(tick.tick) ?? []).slice(-16), tick]);
     const twin = byNumber.get(tick.tick).findLast((other) => other.player !== tick.player);
-    if (twin && tick.time - twin.time < CLOCKS_PER_SECOND &&
+    if (twin && tick.time >= from && tick.time - twin.time < CLOCKS_PER_SECOND &&
         JSON.stringify(twin.values) !== JSON.stringify(tick.values)) {
       tick.disagrees = twin.disagrees = true;
     }
@@ -18,7 +18,7 @@ async function loadScene(data) {
   const events = lines.split("\n").filter(Boolean).map((line) => JSON.parse(line));
   const players = data.roms.map((_, index) => index + 1);
   const ticks = events.filter((event) => event.event === "tick");
-  markDisagreements(ticks);
+  markDisagreements(ticks, data.onset);
   const listeners = [];
   const scene = {
     ...data,
