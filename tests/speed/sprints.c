@@ -108,6 +108,7 @@ static void check_arm(bool thumb) {
         }
         prepare_arm(pair.cores[0], words, thumb);
         prepare_arm(pair.cores[1], words, thumb);
+        lsk_gba_open_windows(gba);
         /* The prefetcher can give back all that an instruction takes. */
         while (theirs->cycles < theirs->nextEvent) {
             ARMRun(theirs);

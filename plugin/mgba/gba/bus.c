@@ -198,7 +198,18 @@ static bool store_io(struct lsk_gba *gba, uint32_t address, uint32_t value, uint
     return true;
 }
 
+static inline void after_io_store(struct lsk_gba *gba, uint32_t address, uint32_t size) {
+    if (overlaps(address, size, REG_DISPCNT, REG_DISPCNT) ||
+        overlaps(address, size, REG_WAITCNT, REG_WAITCNT) ||
+        address >= (BASE_IO | REG_EXWAITCNT_LO)) {
+        lsk_gba_open_windows(gba);
+    }
+}
+
 static inline void after_store(struct lsk_gba *gba, uint32_t address, uint32_t size) {
+    if (is_io(address)) {
+        after_io_store(gba, address, size);
+    }
     if (lsk_may_be_watched(gba->console.write_watched, address)) {
         lsk_console_tell_written(&gba->console, without_mirror(address), size);
     }
@@ -249,6 +260,9 @@ static uint32_t store_multiple(struct ARMCore *cpu, uint32_t address, int regist
         before_io_store(gba, start, size);
     }
     const uint32_t end = gba->memory.storeMultiple(cpu, address, registers, direction, cycles);
+    if (is_io(start)) {
+        after_io_store(gba, start, size);
+    }
     for (uint32_t offset = 0; offset < size; offset += 4) {
         if (lsk_may_be_watched(gba->console.write_watched, start + offset)) {
             lsk_console_tell_written(&gba->console, without_mirror(start), size);

@@ -4,11 +4,37 @@
 #include <mgba/internal/arm/isa-arm.h>
 #include <mgba/internal/arm/isa-thumb.h>
 
+static void open_window(struct lsk_gba *gba, uint32_t region, void *bytes, uint32_t size,
+                        bool writable) {
+    const struct GBAMemory *memory = &gba->board->memory;
+    gba->windows[region] = (struct lsk_window){
+        .bytes = bytes,
+        .mask = region == REGION_WORKING_IRAM ? SIZE_WORKING_IRAM - 1 : OFFSET_MASK,
+        .sizes = {size & ~3U, writable ? size : 0},
+        .waits = {(int8_t)memory->waitstatesNonseq16[region],
+                  (int8_t)memory->waitstatesNonseq32[region],
+                  (int8_t)memory->waitstatesSeq32[region]},
+    };
+}
+
+void lsk_gba_open_windows(struct lsk_gba *gba) {
+    const struct GBA *board = gba->board;
+    const bool plain_video = !gba->has_renderer && lsk_gba_video_is_plain(gba);
+    open_window(gba, REGION_WORKING_RAM, board->memory.wram, SIZE_WORKING_RAM, true);
+    open_window(gba, REGION_WORKING_IRAM, board->memory.iwram, SIZE_WORKING_IRAM, true);
+    open_window(gba, REGION_VRAM, board->video.vram, plain_video ? SIZE_VRAM : 0, true);
+    open_window(gba, REGION_CART0, board->memory.rom,
+                (uint32_t)MIN(board->memory.romSize, OFFSET_MASK), false);
+}
+
 struct bus_result lsk_gba_use_bus(struct lsk_gba *gba, enum access access, uint32_t size,
                                   uint32_t address, uint32_t value) {
     struct ARMCore *cpu = gba->cpu;
     int cycles = 0;
-    if (access != ACCESS_STORE) {
+    if (access != ACCESS_STORE && address - (BASE_IO | REG_IE) < 4) {
+        value = read_bytes((const uint8_t *)gba->board->memory.io + (address & OFFSET_MASK), size);
+        cycles = cpu->memory.stall(cpu, 2);
+    } else if (access != ACCESS_STORE) {
         value = (size == 4   ? cpu->memory.load32
                  : size == 2 ? cpu->memory.load16
                              : cpu->memory.load8)(cpu, address, &cycles);

@@ -8,6 +8,14 @@
 #include <mgba/internal/gba/gba.h>
 #include <mgba/internal/gba/io.h>
 
+/* What a sprint may read and write of one region of memory, and at what cost. */
+struct lsk_window {
+    uint8_t *bytes;
+    uint32_t mask;     /* from an address to an offset */
+    uint32_t sizes[2]; /* readable, writable */
+    int8_t waits[3];   /* for 8 or 16 bits, for 32, and for 32 in sequence */
+};
+
 struct lsk_gba {
     struct lsk_console console;
     struct ARMCore *cpu;
@@ -20,8 +28,8 @@ struct lsk_gba {
     int32_t entry_cycles;
     bool has_no_program;   /* it waits for multiboot at each power-on */
     uint64_t events_ended; /* the tick at which the CPU last went on */
-    bool watches_jumps;
     bool has_renderer;
+    struct lsk_window windows[256];
 
     struct lsk_leap video_leap;
     uint32_t first_line; /* where that leap began */
@@ -39,6 +47,8 @@ static inline struct lsk_gba *lsk_gba_of(const struct ARMCore *cpu) {
 void lsk_gba_hook_bus(struct lsk_gba *gba);
 
 /* cpu.c */
+/* Again whenever the wait states or the display mode change. */
+void lsk_gba_open_windows(struct lsk_gba *gba);
 void lsk_gba_run(struct lsk_console *console);
 void lsk_gba_run_to_events(struct lsk_gba *gba);
 

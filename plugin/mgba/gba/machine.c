@@ -98,6 +98,7 @@ static void powered_on(struct lsk_console *console) {
     /* Removing idle loops halts the CPU, which changes a game's timing. */
     board->idleOptimization = IDLE_LOOP_IGNORE;
     take_over_port(console);
+    lsk_gba_open_windows(gba);
 }
 
 static void find_program(struct lsk_console *console) {
@@ -136,7 +137,6 @@ static void jump(struct ARMCore *cpu, uint32_t address) {
 }
 
 static void watch_jumps(struct lsk_console *console) {
-    self(console)->watches_jumps = true;
     self(console)->cpu->memory.setActiveRegion = jump;
 }
 

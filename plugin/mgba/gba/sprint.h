@@ -10,9 +10,14 @@
 
 enum step {
     STEP_DONE,
-    STEP_LOOPED,   /* done, and it was a jump backward */
-    STEP_SWITCHED, /* done, and it changed between Thumb and ARM */
-    STEP_DEFER,    /* untouched, for mGBA to run */
+    STEP_LOOPED, /* a sprint stopped after a jump backward, for a look at the loop */
+    STEP_DEFER,  /* untouched, for mGBA to run */
+};
+
+/* Values of `end` that stop a sprint after this instruction. */
+enum {
+    STOP_AT_LOOP = INT32_MIN,
+    STOP_AT_SWITCH,
 };
 
 enum access {
@@ -39,8 +44,12 @@ struct sprint {
     uint32_t code_mask;
     int32_t fetch_cycles; /* of a sequential fetch */
     int32_t jump_cycles;  /* what a fetch costs more after a jump or a data access */
+    bool prefetches;
+    uint32_t code_start; /* a jump from here to `code_size` on needs no word to mGBA */
+    uint32_t code_size;
     int32_t cycles;
-    int32_t end;       /* when events are due */
+    int32_t end; /* when events are due */
+    int32_t probe_at;
     int32_t spent;     /* by this instruction, beyond its fetch */
     uint32_t changed;  /* not zero if a store changed memory */
     uint32_t negative; /* in its top bit */
@@ -71,6 +80,13 @@ static LSK_INLINE void follow_code(struct sprint *s) {
     const uint32_t first =
         s->width == 2 ? memory->activeNonseqCycles16 : memory->activeNonseqCycles32;
     s->code = (const uint8_t *)memory->activeRegion;
+    const struct GBAMemory *board = &s->gba->board->memory;
+    const bool in_cartridge = board->activeRegion >= REGION_CART0;
+    s->prefetches = in_cartridge && board->prefetch;
+    s->code_start = (uint32_t)board->activeRegion << BASE_OFFSET;
+    s->code_size = board->activeRegion == REGION_CART0 ? s->gba->windows[REGION_CART0].sizes[0]
+                   : in_cartridge || board->activeRegion < 0 ? 0
+                                                             : OFFSET_MASK;
     s->code_mask = memory->activeMask;
     s->fetch_cycles = (int32_t)sequential + 1;
     s->jump_cycles = (int32_t)(first - sequential);
@@ -92,6 +108,7 @@ static LSK_INLINE struct sprint begin_sprint(struct lsk_gba *gba, uint32_t width
         .queue = {cpu->prefetch[0], cpu->prefetch[1]},
         .cycles = cpu->cycles,
         .end = cpu->nextEvent,
+        .probe_at = lsk_console_step_to(&gba->console, INT32_MAX, gba->console.spin.probe_at),
         .negative = status,
         .nonzero = ~status >> 30 & 1,
         .carry = status >> 29 & 1,
@@ -124,18 +141,34 @@ static LSK_INLINE uint32_t next_instruction(struct sprint *s) {
 }
 
 static LSK_INLINE bool holds(const struct sprint *s, uint32_t condition) {
-    const bool signed_less = (s->negative ^ s->overflow) >> 31 != 0;
-    const bool table[] = {
-        s->nonzero == 0,
-        s->carry != 0,
-        s->negative >> 31 != 0,
-        s->overflow >> 31 != 0,
-        s->carry != 0 && s->nonzero != 0,
-        !signed_less,
-        !signed_less && s->nonzero != 0,
-        true,
+    enum {
+        EQ,
+        CS,
+        MI,
+        VS,
+        HI,
+        GE,
+        GT
     };
-    return table[condition / 2] != (condition % 2 != 0);
+    const bool negated = condition % 2 != 0;
+    switch (condition / 2) {
+    case EQ:
+        return (s->nonzero == 0) != negated;
+    case CS:
+        return (s->carry != 0) != negated;
+    case MI:
+        return (s->negative >> 31 != 0) != negated;
+    case VS:
+        return (s->overflow >> 31 != 0) != negated;
+    case HI:
+        return (s->carry != 0 && s->nonzero != 0) != negated;
+    case GE:
+        return ((s->negative ^ s->overflow) >> 31 == 0) != negated;
+    case GT:
+        return ((s->negative ^ s->overflow) >> 31 == 0 && s->nonzero != 0) != negated;
+    default:
+        return !negated;
+    }
 }
 
 static LSK_INLINE uint32_t set_sign_and_zero(struct sprint *s, uint32_t value) {
@@ -167,25 +200,24 @@ static LSK_INLINE uint32_t shift(enum shift kind, uint32_t value, uint32_t amoun
         *carry = value >> 31;
         return value;
     }
-    amount = MIN(amount, 33);
-    if (kind == SHIFT_LSL) {
-        const uint64_t wide = (uint64_t)value << amount;
-        *carry = (uint32_t)(wide >> 32) & 1;
-        return (uint32_t)wide;
+    if (amount < 32) {
+        *carry = (kind == SHIFT_LSL ? value >> (32 - amount) : value >> (amount - 1)) & 1;
+        return kind == SHIFT_LSL   ? value << amount
+               : kind == SHIFT_LSR ? value >> amount
+                                   : (uint32_t)((int32_t)value >> amount);
     }
-    const int64_t wide =
-        (kind == SHIFT_ASR ? (int64_t)(int32_t)value : (int64_t)value) >> (amount - 1);
-    *carry = (uint32_t)wide & 1;
-    return (uint32_t)(wide >> 1);
+    const uint32_t last_out = kind == SHIFT_LSL ? value & 1 : value >> 31;
+    *carry = amount == 32 || kind == SHIFT_ASR ? last_out : 0;
+    return kind == SHIFT_ASR ? 0 - last_out : 0;
 }
 
 /* While the CPU waits for anything but the cartridge, the cartridge's prefetcher reads ahead. mGBA
  * takes those fetches off the wait at once, and remembers how far they reached. */
 static LSK_INLINE int32_t beside_prefetch(const struct sprint *s, int32_t wait) {
-    struct GBAMemory *memory = &s->gba->board->memory;
-    if (memory->activeRegion < REGION_CART0 || !memory->prefetch) {
+    if (!s->prefetches) {
         return wait;
     }
+    struct GBAMemory *memory = &s->gba->board->memory;
     const int32_t each = (int32_t)s->cpu->memory.activeSeqCycles16;
     const uint32_t lead = memory->lastPrefetchedPc - s->pc;
     const int32_t queued = lead < 16 ? (int32_t)lead / 2 : 0;
@@ -201,32 +233,8 @@ static LSK_INLINE void spend_on_multiply(struct sprint *s, uint32_t factor, bool
     s->spent += beside_prefetch(s, bytes + extra) + s->jump_cycles;
 }
 
-/* The host's copy of `size` bytes of memory with no hardware behind it, or NULL. */
-static LSK_INLINE uint8_t *plain_memory(const struct sprint *s, uint32_t address, uint32_t size,
-                                        bool writes) {
-    const struct GBA *board = s->gba->board;
-    const uint32_t region = address >> BASE_OFFSET;
-    const uint32_t offset = address & OFFSET_MASK;
-    if (region == REGION_WORKING_IRAM) {
-        const uint32_t within = offset % SIZE_WORKING_IRAM;
-        return within + size <= SIZE_WORKING_IRAM ? (uint8_t *)board->memory.iwram + within : NULL;
-    }
-    if (region == REGION_CART0) {
-        return !writes && offset + size <= MIN(board->memory.romSize, OFFSET_MASK)
-                   ? (uint8_t *)board->memory.rom + offset
-                   : NULL;
-    }
-    if (region == REGION_WORKING_RAM) {
-        return offset + size <= SIZE_WORKING_RAM ? (uint8_t *)board->memory.wram + offset : NULL;
-    }
-    if (region == REGION_IO) {
-        const bool is_interrupt_register = offset - REG_IE < 4 && size <= 4 && !writes;
-        return is_interrupt_register ? (uint8_t *)board->memory.io + offset : NULL;
-    }
-    return region == REGION_VRAM && offset + size <= SIZE_VRAM && !(writes && size == 1) &&
-                   !s->gba->has_renderer && lsk_gba_video_is_plain(s->gba)
-               ? (uint8_t *)board->video.vram + offset
-               : NULL;
+static LSK_INLINE const struct lsk_window *window_at(const struct sprint *s, uint32_t address) {
+    return &s->gba->windows[address >> BASE_OFFSET];
 }
 
 static LSK_INLINE void spend_on_access(struct sprint *s, uint32_t address, int32_t wait) {
@@ -277,20 +285,21 @@ static LSK_INLINE enum step transfer_on_bus(struct sprint *s, enum access access
 static LSK_INLINE enum step transfer(struct sprint *s, enum access access, uint32_t size,
                                      uint32_t address, uint32_t *value) {
     const bool writes = access == ACCESS_STORE;
-    uint8_t *bytes = address % size == 0 ? plain_memory(s, address, size, writes) : NULL;
-    if (G_UNLIKELY(bytes == NULL ||
+    const struct lsk_window *window = window_at(s, address);
+    const uint32_t offset = address & window->mask;
+    if (G_UNLIKELY(offset >= window->sizes[writes] || address % size != 0 ||
+                   (writes && size == 1 && address >= BASE_VRAM) ||
                    (writes && lsk_may_be_watched(s->gba->console.write_watched, address)))) {
         return transfer_on_bus(s, access, size, address, value);
     }
+    uint8_t *bytes = window->bytes + offset;
     if (writes) {
         write_bytes(s, bytes, *value, size);
     } else {
         const uint32_t loaded = read_bytes(bytes, size);
         *value = access == ACCESS_LOAD_SIGNED ? sign_extend(loaded, 8 * size) : loaded;
     }
-    const struct GBAMemory *memory = &s->gba->board->memory;
-    const char *waits = size == 4 ? memory->waitstatesNonseq32 : memory->waitstatesNonseq16;
-    spend_on_access(s, address, waits[address >> BASE_OFFSET] + (writes ? 1 : 2));
+    spend_on_access(s, address, window->waits[size == 4] + (writes ? 1 : 2));
     return STEP_DONE;
 }
 
@@ -303,15 +312,17 @@ static LSK_INLINE uint32_t count_registers(uint32_t list) {
 /* Moves the listed registers, the lowest at `address`. */
 static LSK_INLINE bool transfer_block(struct sprint *s, bool writes, uint32_t address,
                                       uint32_t list, uint32_t count) {
-    uint8_t *bytes =
-        address % 4 == 0 && list != 0 ? plain_memory(s, address, 4 * count, writes) : NULL;
+    const struct lsk_window *window = window_at(s, address);
+    const uint32_t offset = address & window->mask;
     bool watched = false;
     for (uint32_t index = 0; writes && index < count; index++) {
         watched |= lsk_may_be_watched(s->gba->console.write_watched, address + 4 * index);
     }
-    if (bytes == NULL || watched) {
+    if (G_UNLIKELY(offset + 4 * count > window->sizes[writes] || address % 4 != 0 || list == 0 ||
+                   watched)) {
         return false;
     }
+    uint8_t *bytes = window->bytes + offset;
     /* The prefetcher is measured against the new program counter, if one is loaded. */
     if (!writes && bits(list, ARM_PC, 1) != 0) {
         s->pc = read_bytes(bytes + 4 * (count - 1), 4);
@@ -323,9 +334,8 @@ static LSK_INLINE bool transfer_block(struct sprint *s, bool writes, uint32_t ad
             s->r[__builtin_ctz(list)] = read_bytes(bytes, 4);
         }
     }
-    const struct GBAMemory *memory = &s->gba->board->memory;
-    const int32_t each = (uint8_t)memory->waitstatesSeq32[address >> BASE_OFFSET];
-    const int32_t first = (uint8_t)memory->waitstatesNonseq32[address >> BASE_OFFSET];
+    const int32_t each = (uint8_t)window->waits[2];
+    const int32_t first = (uint8_t)window->waits[1];
     spend_on_access(s, address, each - first + (int32_t)count * (each + 1) + !writes);
     return true;
 }
@@ -333,9 +343,8 @@ static LSK_INLINE bool transfer_block(struct sprint *s, bool writes, uint32_t ad
 static LSK_INLINE enum step jump(struct sprint *s, uint32_t target) {
     struct GBAMemory *memory = &s->gba->board->memory;
     target &= ~1U;
-    if ((int32_t)(target >> BASE_OFFSET) == memory->activeRegion &&
-        (target < BASE_CART0 || target % SIZE_CART0 < memory->romSize) &&
-        !(s->gba->watches_jumps && lsk_may_be_watched(s->gba->console.jump_watched, target))) {
+    if (G_LIKELY(target - s->code_start < s->code_size &&
+                 !lsk_may_be_watched(s->gba->console.jump_watched, target))) {
         memory->lastPrefetchedPc = 0;
     } else {
         show_pipeline(s, target);
@@ -366,36 +375,37 @@ static LSK_INLINE enum step exchange(struct sprint *s, uint32_t target) {
     s->queue[0] = other.queue[0];
     s->queue[1] = other.queue[1];
     s->spent = other.spent;
-    return STEP_SWITCHED;
+    s->end = STOP_AT_SWITCH;
+    return STEP_DONE;
 }
 
 static LSK_INLINE enum step branch(struct sprint *s, uint32_t offset) {
     jump(s, s->pc + offset);
-    return (int32_t)offset < 0 ? STEP_LOOPED : STEP_DONE;
+    if (G_UNLIKELY((int32_t)offset < 0 && s->cycles >= s->probe_at)) {
+        s->end = STOP_AT_LOOP;
+    }
+    return STEP_DONE;
+}
+
+static LSK_INLINE enum step retire(struct sprint *s, enum step step) {
+    s->cycles += step == STEP_DONE ? s->spent : 0;
+    return step;
 }
 
 /* Runs instructions until events are due, one is deferred, or a loop is worth a look. */
 static LSK_INLINE enum step sprint(struct lsk_gba *gba, uint32_t width, uint32_t *deferred,
                                    enum step (*execute)(struct sprint *s, uint32_t instruction)) {
     struct sprint s = begin_sprint(gba, width);
-    const int32_t probe_at =
-        lsk_console_step_to(&gba->console, INT32_MAX, gba->console.spin.probe_at);
-    enum step step = STEP_DONE;
     while (s.cycles < s.end) {
         const uint32_t instruction = next_instruction(&s);
-        step = execute(&s, instruction);
-        if (step == STEP_DEFER) {
+        if (G_UNLIKELY(execute(&s, instruction) == STEP_DEFER)) {
             *deferred = instruction;
-            break;
+            end_sprint(&s);
+            return STEP_DEFER;
         }
-        s.cycles += s.spent;
-        if (step == STEP_SWITCHED || (step == STEP_LOOPED && s.cycles >= probe_at)) {
-            break;
-        }
-        step = STEP_DONE;
     }
     end_sprint(&s);
-    return step;
+    return s.end == STOP_AT_LOOP ? STEP_LOOPED : STEP_DONE;
 }
 
 /* A deferred instruction has moved the pipeline on, as mGBA expects before it runs one. */

@@ -232,10 +232,10 @@ static LSK_INLINE enum step decode(struct sprint *s, uint32_t form, uint32_t ins
 
 static LSK_INLINE enum step execute(struct sprint *s, uint32_t instruction) {
     if (instruction >> 28 != ALWAYS && !holds(s, instruction >> 28)) {
-        return STEP_DONE;
+        return retire(s, STEP_DONE);
     }
     s->r[ARM_PC] = s->pc;
-#define DECODE(form) decode(s, form, instruction)
+#define DECODE(form) retire(s, decode(s, form, instruction))
     LSK_RETURN_SPECIALISED(DECODE, instruction >> 20);
 }
 

@@ -254,7 +254,7 @@ static LSK_INLINE enum step decode(struct sprint *s, uint32_t top, uint32_t inst
 }
 
 static LSK_INLINE enum step execute(struct sprint *s, uint32_t instruction) {
-#define DECODE(top) decode(s, top, instruction)
+#define DECODE(top) retire(s, decode(s, top, instruction))
     LSK_RETURN_SPECIALISED(DECODE, instruction >> 8);
 }
 
