@@ -27,7 +27,7 @@ static const struct mode {
     {GAME_BOY "--frames 24", SHIFT, 8},
 };
 
-#define EACH_MODE(mode) for (const struct mode *mode = MODES; mode < (&MODES)[1]; mode++)
+static const struct mode *const MODES_END = MODES + G_N_ELEMENTS(MODES);
 
 static readings *under(const struct mode *mode, const char *rule) {
     return take_readings("%s --boot-skew 0 --fault '%s'", mode->arguments, rule);
@@ -50,7 +50,7 @@ static uint32_t heard(const struct mode *mode, const readings *taken, uint32_t p
 }
 
 static void a_drop_is_silence_for_one_and_ones_for_the_other(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "drop at=5 burst=2");
         assert_int_equal(heard(mode, taken, FOLLOWER, HIT - 1), word(mode, LEADER, HIT - 1));
         assert_int_equal(heard(mode, taken, FOLLOWER, HIT), word(mode, LEADER, HIT + 2));
@@ -65,7 +65,7 @@ static void a_drop_is_silence_for_one_and_ones_for_the_other(UNUSED_STATE) {
 }
 
 static void a_blank_brings_ones_and_the_interrupt(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "blank at=5 to=p2");
         assert_int_equal(heard(mode, taken, FOLLOWER, HIT), ones(mode));
         assert_in_range(taken->consoles[FOLLOWER].records[HIT].interrupt_cycles, 0, 200);
@@ -77,7 +77,7 @@ static void a_blank_brings_ones_and_the_interrupt(UNUSED_STATE) {
 }
 
 static void corruption_flips_bits_for_one_receiver(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) exact = under(mode, "corrupt at=5 to=p2 mask=0x12");
         assert_int_equal(heard(mode, exact, FOLLOWER, HIT), word(mode, LEADER, HIT) ^ 0x12);
         if (mode->style != ONE_WAY) {
@@ -104,7 +104,7 @@ static void a_bad_stop_or_parity_bit_sets_the_error_bit(UNUSED_STATE) {
 }
 
 static void a_slip_ends_a_word_with_the_start_of_the_next(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "slip at=5 by=3");
         const uint32_t spliced =
             word(mode, LEADER, HIT) << 3 | word(mode, LEADER, HIT + 1) >> (mode->bits - 3);
@@ -114,7 +114,7 @@ static void a_slip_ends_a_word_with_the_start_of_the_next(UNUSED_STATE) {
 }
 
 static void lag_brings_older_words_on_time(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "lag by=2 to=p2");
         assert_int_equal(heard(mode, taken, FOLLOWER, 1), ones(mode));
         for (uint32_t index = 2; index < 20; index++) {
@@ -133,7 +133,7 @@ static uint32_t words_missed(const struct mode *mode, const readings *taken) {
 }
 
 static void a_pulled_plug_loses_words_until_it_is_back(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "unplug at=5 for=8ms");
         assert_in_range(words_missed(mode, taken), 2, 30);
         if (mode->style != ONE_WAY) {
@@ -162,7 +162,7 @@ static void a_gap_in_the_chain_cuts_off_those_behind_it(UNUSED_STATE) {
 }
 
 static void a_reset_starts_the_program_again(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "reset at=5 to=p2");
         assert_in_range(words_missed(mode, taken), HIT, 80);
         assert_int_not_equal(heard(mode, taken, FOLLOWER, 1), word(mode, LEADER, 1));
@@ -170,7 +170,7 @@ static void a_reset_starts_the_program_again(UNUSED_STATE) {
 }
 
 static void a_console_without_power_is_an_empty_port(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "power-off at=5 to=p2");
         assert_int_equal(taken->consoles[FOLLOWER].count, HIT);
         for (uint32_t index = HIT + 1; mode->style != ONE_WAY && index < 20; index++) {
@@ -180,7 +180,7 @@ static void a_console_without_power_is_an_empty_port(UNUSED_STATE) {
 }
 
 static void a_hogged_cpu_misses_words_that_its_port_took(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) taken = under(mode, "hog at=5 to=p2 for=12ms");
         assert_in_range(words_missed(mode, taken), 2, 40);
         if (mode->style == ROUND) {
@@ -199,7 +199,7 @@ static void assert_interrupt(const char *arguments, const char *rule, uint32_t r
 }
 
 static void an_interrupt_comes_late_or_never(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         /* The Game Boy looks for it only now and then. */
         const bool coarse = strstr(mode->arguments, "--model") != NULL;
         assert_interrupt(mode->arguments, "irq-late at=5 to=p2 by=1500cy", HIT, coarse ? 600 : 1400,
@@ -214,7 +214,7 @@ static void an_interrupt_comes_late_or_never(UNUSED_STATE) {
 }
 
 static void a_fast_crystal_counts_more_cycles(UNUSED_STATE) {
-    EACH_MODE(mode) {
+    for (const struct mode *mode = MODES; mode < MODES_END; mode++) {
         g_autoptr(readings) steady = under(mode, "drift by=1ppm to=p2");
         g_autoptr(readings) fast = under(mode, "drift by=50000ppm to=p2");
         const int64_t before = spread_of(&steady->consoles[FOLLOWER]).mean;

@@ -2,8 +2,9 @@
 #include "readings.h"
 
 static const char *const MODES[] = {
-    MULTI "--frames 6",    MULTI "--players 4 --frames 6", NORMAL_8 "--frames 6",
-    NORMAL_32 "--frames 6", UART "--frames 6",              GPIO "--frames 6",
+    MULTI "--frames 6",     MULTI "--players 4 --frames 6",
+    NORMAL_8 "--frames 6",  NORMAL_32 "--frames 6",
+    UART "--frames 6",      GPIO "--frames 6",
     GAME_BOY "--frames 18", "$PROBES/meter.gb --frames 12" HOLD("p1:SELECT,A,B"),
 };
 
@@ -28,9 +29,9 @@ static void every_mode_under_every_fault(UNUSED_STATE) {
 }
 
 static const char *const MONKEYS[] = {
-    "$PROBES/monkey.gba --players 4",     "$PROBES/monkey.gba",
-    "$PROBES/monkey.gba --cable gb",      "$PROBES/monkey.gba --cable uart",
-    "$PROBES/monkey.gb --model cgb",      "$PROBES/monkey.gb --model dmg",
+    "$PROBES/monkey.gba --players 4",   "$PROBES/monkey.gba",
+    "$PROBES/monkey.gba --cable gb",    "$PROBES/monkey.gba --cable uart",
+    "$PROBES/monkey.gb --model cgb",    "$PROBES/monkey.gb --model dmg",
     "$PROBES/monkey.gb --model p2:dmg",
 };
 
@@ -40,9 +41,9 @@ static void random_accesses_with_and_without_faults(UNUSED_STATE) {
     const uint64_t seeds = asked != NULL ? g_ascii_strtoull(asked, NULL, 10) : 3;
     for (uint64_t seed = 0; seed < seeds; seed++) {
         for (size_t index = 0; index < G_N_ELEMENTS(MONKEYS); index++) {
-            g_autofree char *arguments =
-                g_strdup_printf("%s --fault ram-noise --frames 11 --boot-skew 0..1ms --seed %u %s",
-                                MONKEYS[index], (unsigned)seed, seed % 3 ? MIXTURES[seed % 3 - 1] : "");
+            g_autofree char *arguments = g_strdup_printf(
+                "%s --fault ram-noise --frames 11 --boot-skew 0..1ms --seed %u %s", MONKEYS[index],
+                (unsigned)seed, seed % 3 ? MIXTURES[seed % 3 - 1] : "");
             assert_one_digest(arguments);
         }
     }
