@@ -64,7 +64,7 @@ static void begin(uint32_t high, uint32_t low) {
     g_assert_not_reached();
 }
 
-G_GNUC_NO_INLINE static void enter(struct lsk_fiber *fiber) {
+G_GNUC_NO_INLINE __attribute__((no_sanitize_address)) static void enter(struct lsk_fiber *fiber) {
     const uint64_t address = (uintptr_t)fiber;
     ucontext_t first;
     getcontext(&first);

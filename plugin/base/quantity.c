@@ -187,7 +187,7 @@ char *lsk_format_time(lsk_time time) {
         return format_decimal(time / LSK_CLOCKS_PER_FRAME, 1, "f");
     }
     const struct time_unit *unit = TIME_UNITS;
-    while (unit->per < 1000000 && time * unit->per < unit->clocks) {
+    while (unit->per < 1000000 && (2 * (wide)time + 1) * unit->per < 2 * (wide)unit->clocks) {
         unit++;
     }
     for (uint64_t scale = 1;; scale *= 10) {

@@ -81,7 +81,8 @@ int32_t lsk_console_wait(struct lsk_console *console, int32_t step, enum lsk_lan
         while (!lsk_link_may_reach(link, console->player, &time)) {
             lsk_fiber_yield(console->fiber);
         }
-        if (state != LSK_LANE_RUNNING) {
+        /* With a fast crystal two ticks can share one time, so only an earlier time lowers it. */
+        if (state != LSK_LANE_RUNNING && time < lsk_console_time_of(console, target)) {
             target = CLAMP(lsk_console_tick_at(console, time), console->ticks, target);
         }
         queue_interrupts(console, time);

@@ -16,7 +16,6 @@ add_dependencies(meter-readings rom-meter-gba rom-meter-gb rom-monkey-gba rom-mo
 
 add_unit_test(cable-measured SOURCES measured.c LIBRARIES meter-readings)
 add_unit_test(cable-schedules SOURCES schedules.c LIBRARIES meter-readings)
-set_tests_properties(cable-schedules PROPERTIES DISABLED ON)
 add_unit_test(faults-observed SOURCES faults.c LIBRARIES meter-readings)
 add_unit_test(fault-rules SOURCES rules.c LIBRARIES meter-readings)
 add_dependencies(test-fault-rules rom-four-player-gba)
