@@ -66,6 +66,12 @@ static void hubs_in_one_process_do_not_disturb_each_other(UNUSED_STATE) {
         play(&pairs[1], 1);
         play(&pairs[2], 1);
     }
+    /* Nor does it matter how time is cut up. */
+    lsk_hub_advance(pairs[0].hub, 1000 * 9973);
+    for (int slice = 0; slice < 1000; slice++) {
+        lsk_hub_advance(pairs[1].hub, 9973);
+        lsk_hub_advance(pairs[2].hub, 9973);
+    }
     assert_true(pairs[0].exchanges > 100);
     assert_int_equal(lsk_hub_digest(pairs[0].hub), lsk_hub_digest(pairs[1].hub));
     assert_int_not_equal(lsk_hub_digest(pairs[0].hub), lsk_hub_digest(pairs[2].hub));

@@ -104,6 +104,24 @@ static void four_players_replay_through_a_restart(UNUSED_STATE) {
     outcome_free(assert_replays("inconclusive"));
 }
 
+static void bots_and_held_back_faults_replay(UNUSED_STATE) {
+    write_scratch("bot.lua", "emu:write8(0x0203FFF0, 7)");
+    launch(
+        PLAY
+        "$ROMS/clash-hardened.gba --step 'all:START when emu:currentFrame() > 30' --bot p2:bot.lua "
+        "--faults-after 'game.tick > 5' --drop 9%% --tick game.tick --sync game --frames 80 "
+        "--record take.yaml");
+    const long window = await_window("paused at frame 80$");
+    press(window, "l bracketright c");
+    step(window, 5);
+    press(window, "c");
+    step(window, 20);
+    press(window, "Escape");
+    assert_int_equal(await_exit(), 0);
+    g_autoptr(outcome) replay = assert_replays("pass");
+    assert_true(number_at(replay, "/faults/drop") > 0);
+}
+
 static void what_would_waste_a_session_is_refused(UNUSED_STATE) {
     g_autoptr(outcome) nowhere = shell("linksoak play $ROMS/four-player.gba --record no/take.yaml");
     assert_int_equal(nowhere->status, 2);
@@ -120,6 +138,7 @@ int main(void) {
         cmocka_unit_test_teardown(keys_pulls_and_faults_replay_to_the_same_digest, desktop_clear),
         cmocka_unit_test_teardown(a_failure_file_stops_at_its_first_bad_tick, desktop_clear),
         cmocka_unit_test_teardown(four_players_replay_through_a_restart, desktop_clear),
+        cmocka_unit_test_teardown(bots_and_held_back_faults_replay, desktop_clear),
         cmocka_unit_test(what_would_waste_a_session_is_refused),
     };
     return cmocka_run_group_tests(tests, desktop_open, desktop_close);

@@ -39,8 +39,10 @@ struct lsk_scenario *lsk_plan_scenario(const struct lsk_plan *plan, uint32_t pla
     g_autoptr(lsk_settings) settings = lsk_settings_copy(plan->settings);
     g_autofree char *count = g_strdup_printf("%u", MAX(players, plan->players));
     lsk_settings_set(settings, "players", count);
-    for (const struct lsk_key_spec *key = LSK_CHECK_KEYS.keys; key->name != NULL; key++) {
-        if (!with_checks) {
+    if (!with_checks) {
+        lsk_settings_remove(settings, "step");
+        lsk_settings_remove(settings, "bot");
+        for (const struct lsk_key_spec *key = LSK_CHECK_KEYS.keys; key->name != NULL; key++) {
             lsk_settings_remove(settings, key->name);
         }
     }

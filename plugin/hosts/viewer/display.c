@@ -111,8 +111,8 @@ static char *describe_seat(const struct lsk_viewer *viewer, uint32_t player) {
     g_string_append(text, viewer->audio != 0 && viewer->heard == player ? "  heard" : "");
     if (!lsk_console_is_on(viewer->take->run->rig->consoles[player])) {
         g_string_append(text, "  off");
-    } else if (seat->frame < seat->keys->len) {
-        g_autofree char *keys = lsk_keys_format(g_array_index(seat->keys, uint16_t, seat->frame));
+    } else {
+        g_autofree char *keys = lsk_keys_format(seat->pressed);
         g_string_append_printf(text, "%s  %s", seat->frame + 1 < seat->keys->len ? "  replay" : "",
                                keys);
     }

@@ -1,11 +1,8 @@
 /* A take as a scenario. */
 #include "hosts/viewer/take.h"
 
-static void remove_group(struct lsk_settings *settings, const struct lsk_key_group *group) {
-    for (const struct lsk_key_spec *key = group->keys; key->name != NULL; key++) {
-        lsk_settings_remove(settings, key->name);
-    }
-}
+static const char *const REWRITTEN_KEYS[] = {
+    "press", "random-input", "random-keys", "latency", "jitter", "drop", "fault", "faults-after"};
 
 static void set_and_free(struct lsk_settings *settings, const char *name, char *value) {
     lsk_settings_set(settings, name, value);
@@ -37,15 +34,31 @@ static void add_rules(struct lsk_settings *settings, const GPtrArray *rules) {
     }
 }
 
+/* Rules that waited for a condition would draw differently if given its time, so their faults are
+ * spelled out. */
+static void add_faults(struct lsk_settings *settings, const struct lsk_ledger *ledger) {
+    g_autoptr(GArray) rules = lsk_faults_as_rules(ledger->all);
+    for (guint index = 0; index < rules->len; index++) {
+        set_and_free(settings, "fault",
+                     lsk_rule_format(&g_array_index(rules, struct lsk_rule, index)));
+    }
+}
+
 struct lsk_settings *lsk_take_recording(const struct lsk_take *take) {
     const struct lsk_run *run = take->run;
     const struct lsk_scenario *scenario = run->scenario;
     struct lsk_settings *settings = lsk_scenario_pin(scenario, scenario->seed, run->verdict);
-    remove_group(settings, &LSK_INPUT_KEYS);
-    remove_group(settings, &LSK_FAULT_KEYS);
+    for (size_t index = 0; index < G_N_ELEMENTS(REWRITTEN_KEYS); index++) {
+        lsk_settings_remove(settings, REWRITTEN_KEYS[index]);
+    }
+    set_and_free(settings, "random-from", g_strdup_printf("%" G_GUINT64_FORMAT "f", run->frames));
     set_and_free(settings, "frames", g_strdup_printf("%" G_GUINT64_FORMAT, run->frames));
     set_and_free(settings, "boot-skew", lsk_scenario_format_boot_times(scenario, scenario->seed));
-    add_rules(settings, run->rig->link->faults.rules);
+    if (scenario->checks.faults_after == NULL) {
+        add_rules(settings, run->rig->link->faults.rules);
+    } else {
+        add_faults(settings, &run->rig->link->faults.ledger);
+    }
     for (uint32_t player = 0; player < scenario->players; player++) {
         add_presses(settings, player, take->seats[player].keys);
     }

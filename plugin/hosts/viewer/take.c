@@ -19,18 +19,22 @@ static const struct {
 };
 
 /* A console that restarts counts its frames again, and a scenario has one set of keys for each
- * frame. So those that it has had before are given again. */
+ * frame. So those that it has had before are given again. Steps and bots, which may write RAM, stay
+ * in the recording, and their keys come on top. */
 static uint16_t choose_keys(void *context, uint32_t player, uint32_t frame, uint16_t scripted) {
     struct lsk_take *take = context;
     struct lsk_seat *seat = &take->seats[player];
+    const struct lsk_pilot *pilot = &take->run->pilots[player];
+    const uint16_t steered = pilot->steers ? pilot->keys : 0;
     if (frame >= seat->keys->len) {
         g_array_set_size(seat->keys, frame + 1);
         g_array_index(seat->keys, uint16_t, frame) =
-            seat->taken_over ? seat->held | seat->tapped : scripted;
+            seat->taken_over ? seat->held | seat->tapped : scripted & (uint16_t)~steered;
     }
     seat->tapped = 0;
     seat->frame = frame;
-    return g_array_index(seat->keys, uint16_t, frame);
+    seat->pressed = g_array_index(seat->keys, uint16_t, frame) | steered;
+    return seat->pressed;
 }
 
 static struct lsk_rule notch_rule(const struct lsk_take *take, enum lsk_dial dial, uint32_t notch) {

@@ -17,7 +17,8 @@ struct lsk_seat {
     uint16_t tapped; /* since the last frame, so that a short press is not lost */
     bool taken_over; /* the script no longer plays this console */
     uint32_t frame;
-    GArray *keys; /* of uint16_t, by frame */
+    uint16_t pressed; /* in that frame, by anyone */
+    GArray *keys;     /* of uint16_t, by frame */
 };
 
 struct lsk_take {
