@@ -16,6 +16,8 @@ struct lsk_check_context {
 /* A check's own struct starts with this. Any callback may be NULL. */
 struct lsk_check {
     void (*tick)(struct lsk_check *check, const struct lsk_tick *tick);
+    /* As one console begins a frame of its own. Its peers may be ahead or behind. */
+    void (*console_frame)(struct lsk_check *check, uint32_t player);
     void (*frame)(struct lsk_check *check);  /* after the frame's ticks */
     void (*finish)(struct lsk_check *check); /* once, if the run ends with no failure */
     void (*clear)(struct lsk_check *check);  /* before it is freed */

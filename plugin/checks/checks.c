@@ -95,6 +95,14 @@ void lsk_checks_observe_ticks(struct lsk_checks *checks,
     checks->tick_observer_context = context;
 }
 
+void lsk_checks_console_frame(struct lsk_checks *checks, uint32_t player) {
+    for (struct lsk_check **check = checks->list; *check != NULL; check++) {
+        if ((*check)->console_frame != NULL) {
+            (*check)->console_frame(*check, player);
+        }
+    }
+}
+
 void lsk_checks_frame(struct lsk_checks *checks) {
     struct lsk_tick *tick = NULL;
     while (checks->ticks != NULL && (tick = lsk_ticks_take(checks->ticks)) != NULL) {

@@ -24,6 +24,8 @@ void lsk_checks_observe_hazards(struct lsk_checks *checks,
 /* "p2 set start while a transfer ran; in send (link.c:42)". The caller frees it. */
 char *lsk_hazard_describe(const struct lsk_scenario *scenario, const struct lsk_hazard *hazard);
 
+/* As a console begins a frame. That is the same point in the game's loop under every boot skew. */
+void lsk_checks_console_frame(struct lsk_checks *checks, uint32_t player);
 /* After each advance of a frame. */
 void lsk_checks_frame(struct lsk_checks *checks);
 /* After the last. */

@@ -1,8 +1,13 @@
-/* always, never, reach and aborted: asked of each console after every frame. */
+/* always, never, reach and aborted: asked of each console once a frame.
+ *
+ * A console is asked as its own frame begins, so that boot skew does not decide which half-done
+ * work a condition sees. One that reads a peer has to wait until all consoles stand still. */
 #include "checks/check.h"
 
 struct record {
-    uint8_t answered; /* consoles */
+    bool reads_peers;
+    uint8_t offenders; /* in this frame */
+    uint8_t answered;  /* consoles */
     uint8_t said_yes;
 };
 
@@ -30,32 +35,48 @@ static void fail(const struct lsk_check_context *context, const struct lsk_condi
 }
 
 static void ask(const struct lsk_check_context *context, const struct lsk_condition *condition,
-                struct record *record) {
-    uint8_t offenders = 0;
-    for (uint32_t player = 0; player < context->rig->players; player++) {
-        if (condition->kind == LSK_CONDITION_REACH && lsk_has_player(record->said_yes, player)) {
-            continue;
-        }
-        const enum lsk_answer answer =
-            lsk_scripts_ask(context->scripts, condition->snippet, player);
-        if (answer == LSK_ANSWER_YES || answer == LSK_ANSWER_NO) {
-            const uint8_t bit = lsk_player_bit(player);
-            record->answered |= bit;
-            record->said_yes |= answer == LSK_ANSWER_YES ? bit : 0;
-            offenders |=
-                (answer == LSK_ANSWER_YES) != (condition->kind == LSK_CONDITION_ALWAYS) ? bit : 0;
+                struct record *record, uint32_t player) {
+    const bool is_goal = condition->kind == LSK_CONDITION_REACH;
+    if (is_goal && lsk_has_player(record->said_yes, player)) {
+        return;
+    }
+    const enum lsk_answer answer = lsk_scripts_ask(context->scripts, condition->snippet, player);
+    if (answer == LSK_ANSWER_YES || answer == LSK_ANSWER_NO) {
+        const uint8_t bit = lsk_player_bit(player);
+        const bool yes = answer == LSK_ANSWER_YES;
+        record->answered |= bit;
+        record->said_yes |= yes ? bit : 0;
+        record->offenders |= !is_goal && yes != (condition->kind == LSK_CONDITION_ALWAYS) ? bit : 0;
+    }
+}
+
+static void ask_each(struct lsk_check *check, uint32_t player, bool those_that_read_peers) {
+    const GArray *conditions = check->context->scenario->checks.conditions;
+    for (guint index = 0; index < conditions->len; index++) {
+        struct record *record = &((struct condition_check *)check)->records[index];
+        if (record->reads_peers == those_that_read_peers) {
+            ask(check->context, &g_array_index(conditions, struct lsk_condition, index), record,
+                player);
         }
     }
-    if (offenders != 0 && condition->kind != LSK_CONDITION_REACH) {
-        fail(context, condition, offenders);
-    }
+}
+
+static void console_frame(struct lsk_check *check, uint32_t player) {
+    ask_each(check, player, false);
 }
 
 static void frame(struct lsk_check *check) {
     const GArray *conditions = check->context->scenario->checks.conditions;
+    for (uint32_t player = 0; player < check->context->rig->players; player++) {
+        ask_each(check, player, true);
+    }
     for (guint index = 0; index < conditions->len; index++) {
-        ask(check->context, &g_array_index(conditions, struct lsk_condition, index),
-            &((struct condition_check *)check)->records[index]);
+        struct record *record = &((struct condition_check *)check)->records[index];
+        if (record->offenders != 0) {
+            fail(check->context, &g_array_index(conditions, struct lsk_condition, index),
+                 record->offenders);
+            record->offenders = 0;
+        }
     }
 }
 
@@ -89,6 +110,15 @@ struct lsk_check *lsk_condition_check_new(const struct lsk_check_context *contex
     }
     struct condition_check *conditions =
         g_malloc0(sizeof *conditions + count * sizeof(struct record));
-    conditions->check = (struct lsk_check){.frame = frame, .finish = finish};
+    conditions->check =
+        (struct lsk_check){.console_frame = console_frame, .frame = frame, .finish = finish};
+    for (guint index = 0; index < count; index++) {
+        const struct lsk_snippet *snippet =
+            g_array_index(context->scenario->checks.conditions, struct lsk_condition, index)
+                .snippet;
+        conditions->records[index].reads_peers =
+            g_regex_match_simple("\\b(peer|p[1-4]|console|_ENV)\\b|\\bemu\\b\\s*[^:\\s]",
+                                 snippet->source, G_REGEX_RAW, 0);
+    }
     return &conditions->check;
 }

@@ -16,12 +16,13 @@ struct progress {
     lsk_time time;
     uint64_t tick;
     struct lsk_whereabouts looks[LOOKS];
+    uint64_t look_count;
 };
 
 struct hang_check {
     struct lsk_check check;
     struct progress consoles[LSK_MAX_PLAYERS];
-    uint64_t look_count;
+    bool is_looking;
     lsk_time excused_until;
 };
 
@@ -45,7 +46,7 @@ static const char *function_at(struct lsk_symbols *symbols, struct lsk_address c
 static struct lsk_whereabouts usual_place(const struct hang_check *hang, uint32_t player) {
     struct lsk_symbols *symbols = hang->check.context->scenario->checks.symbols[player];
     const struct lsk_whereabouts *looks = hang->consoles[player].looks;
-    const uint64_t count = MIN(hang->look_count, LOOKS);
+    const uint64_t count = MIN(hang->consoles[player].look_count, LOOKS);
     uint32_t best = 0;
     uint32_t most_votes = 0;
     for (uint32_t index = 0; index < count; index++) {
@@ -73,6 +74,10 @@ static void report(const struct hang_check *hang, uint32_t player, lsk_time time
         g_autofree char *where = lsk_symbols_describe_code(plan->symbols[each], place.code);
         g_string_append_printf(places, "%sp%u %s%s", each > 0 ? ", " : "", each + 1,
                                stands ? "waits in " : "goes on", stands ? where : "");
+        if (stands && place.has_helper) {
+            g_autofree char *helper = lsk_symbols_describe_code(plan->symbols[each], place.helper);
+            g_string_append_printf(places, " by a halt in %s", helper);
+        }
         const char *function = function_at(plan->symbols[each], place.code);
         if (stands && (waiter == NULL || strcmp(function, waiter) < 0)) {
             waiter = function;
@@ -114,6 +119,17 @@ static lsk_time stalled_since(const struct hang_check *hang, uint32_t *player) {
                      lsk_later(hang->excused_until, lsk_whole_since(hang->check.context->rig)));
 }
 
+static void look(struct lsk_check *check, uint32_t player) {
+    struct hang_check *hang = (struct hang_check *)check;
+    const struct lsk_scenario *scenario = check->context->scenario;
+    struct progress *progress = &hang->consoles[player];
+    if (hang->is_looking) {
+        progress->looks[progress->look_count++ % LOOKS] =
+            lsk_console_whereabouts(check->context->rig->consoles[player], scenario->platform,
+                                    scenario->checks.symbols[player]);
+    }
+}
+
 static void frame(struct lsk_check *check) {
     struct hang_check *hang = (struct hang_check *)check;
     const struct lsk_check_context *context = check->context;
@@ -126,15 +142,13 @@ static void frame(struct lsk_check *check) {
         return;
     }
     const lsk_time due = since + scenario->checks.timeout;
-    if (due > now + (lsk_time)LOOKS * LSK_CLOCKS_PER_FRAME) {
-        return;
-    }
-    for (uint32_t player = 0; player < context->rig->players; player++) {
-        hang->consoles[player].looks[hang->look_count % LOOKS] = lsk_console_whereabouts(
-            context->rig->consoles[player], scenario->platform, scenario->checks.symbols[player]);
-    }
-    hang->look_count++;
+    hang->is_looking = due <= now + (lsk_time)LOOKS * LSK_CLOCKS_PER_FRAME;
     if (due <= now && context->findings->failure.verdict != LSK_VERDICT_ABORTED) {
+        for (uint32_t player = 0; player < context->rig->players; player++) {
+            if (hang->consoles[player].look_count == 0) {
+                look(check, player);
+            }
+        }
         report(hang, stalled, due);
     }
 }
@@ -156,7 +170,8 @@ struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context) {
         return NULL;
     }
     struct hang_check *hang = g_new0(struct hang_check, 1);
-    hang->check = (struct lsk_check){.tick = note_tick, .frame = frame, .finish = finish};
+    hang->check = (struct lsk_check){
+        .tick = note_tick, .console_frame = look, .frame = frame, .finish = finish};
     for (uint32_t player = 0; player < context->rig->players; player++) {
         lsk_console_observe(
             context->rig->consoles[player],

@@ -34,7 +34,7 @@ struct receiver {
 struct slave {
     bool is_in_session; /* it followed the clock of the last transfer */
     lsk_time armed_at;
-    lsk_time missed_at; /* or zero */
+    lsk_time missed_at; /* the first edge of a transfer that found it unarmed, or zero */
 };
 
 struct seat {
@@ -152,11 +152,19 @@ static void flags_written(void *context, struct lsk_console *console,
 
 /* ---- A slave's re-arming ---- */
 
+static void note_margin(const struct seat *seat, lsk_time first_edge) {
+    lsk_time *margin = &seat->hazards->summary->margins[seat - seat->hazards->seats];
+    *margin = lsk_earlier(*margin, first_edge - seat->slave.armed_at);
+}
+
 static void arm(struct seat *seat, const struct lsk_console *console) {
     struct slave *slave = &seat->slave;
     slave->armed_at = lsk_console_now(console);
-    /* After a longer pause it is starting afresh. */
-    if (slave->missed_at != 0 && slave->armed_at < slave->missed_at + LSK_CLOCKS_PER_SECOND) {
+    if (slave->armed_at < slave->missed_at) {
+        note_margin(seat, slave->missed_at);
+    } else if (slave->missed_at != 0 &&
+               slave->armed_at < slave->missed_at + LSK_CLOCKS_PER_SECOND) {
+        /* After a longer pause it would be starting afresh. */
         record(seat, LSK_HAZARD_UNARMED, slave->missed_at, lsk_console_location(console));
     }
     slave->missed_at = 0;
@@ -164,14 +172,15 @@ static void arm(struct seat *seat, const struct lsk_console *console) {
 
 static void clock_slave(struct seat *seat, const struct lsk_transfer *transfer, uint32_t player) {
     struct slave *slave = &seat->slave;
+    const struct lsk_cable *cable = &seat->hazards->rig->link->cable;
+    const lsk_time first_edge = cable->ports[transfer->owner].next_edge;
     if (!slave->is_in_session || player == transfer->owner ||
-        lsk_has_player(seat->hazards->rig->link->cable.unplugged, player)) {
+        lsk_has_player(cable->unplugged, player)) {
         slave->is_in_session = false;
     } else if (lsk_has_player(transfer->members, player)) {
-        lsk_time *margin = &seat->hazards->summary->margins[player];
-        *margin = lsk_earlier(*margin, transfer->start - slave->armed_at);
+        note_margin(seat, first_edge);
     } else if (!lsk_has_player(transfer->disturbance.dropped, player)) {
-        slave->missed_at = transfer->start;
+        slave->missed_at = first_edge;
     }
 }
 

@@ -16,7 +16,7 @@ struct lsk_hazard {
 struct lsk_hazard_summary {
     uint64_t counts[LSK_HAZARD_KIND_COUNT][LSK_MAX_PLAYERS];
     struct lsk_hazard latest[LSK_HAZARD_KIND_COUNT][LSK_MAX_PLAYERS];
-    /* The least time from a slave's re-arming to the next transfer, or LSK_NEVER. */
+    /* The least time from a slave's re-arming to the next clock edge, or LSK_NEVER. */
     lsk_time margins[LSK_MAX_PLAYERS];
 };
 

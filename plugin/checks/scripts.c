@@ -38,10 +38,8 @@ struct lsk_scripts *lsk_scripts_new(const struct lsk_scenario *scenario, struct 
     scripts->findings = findings;
     scripts->world = (struct lsk_lua_world){scenario->platform,       scenario->players, seed,
                                             scenario->checks.symbols, rig->consoles,     0};
-    if (scenario->checks.snippets->len > 0) {
-        lsk_link_observe(
-            rig->link, &(struct lsk_link_observer){.context = scripts, .finished = note_transfer});
-    }
+    lsk_link_observe(rig->link,
+                     &(struct lsk_link_observer){.context = scripts, .finished = note_transfer});
     return scripts;
 }
 
@@ -53,6 +51,10 @@ void lsk_scripts_free(struct lsk_scripts *scripts) {
     g_free(scripts);
 }
 
+bool lsk_scripts_has_linked(const struct lsk_scripts *scripts, uint32_t player) {
+    return scripts->last_exchange[player] > lsk_console_dark_until(scripts->rig->consoles[player]);
+}
+
 static bool is_ready(const struct lsk_scripts *scripts, uint32_t player) {
     const struct lsk_console *console = scripts->rig->consoles[player];
     const struct lsk_loadout *loadout = &scripts->scenario->loadouts[player];
@@ -62,7 +64,7 @@ static bool is_ready(const struct lsk_scripts *scripts, uint32_t player) {
         on_since == lsk_scenario_boot_time(scripts->scenario, scripts->world.seed, player);
     const lsk_time frames = resumed ? 0 : SET_UP_FRAMES + (loadout->bios != NULL ? BIOS_FRAMES : 0);
     return lsk_console_is_on(console) &&
-           (scripts->last_exchange[player] > on_since ||
+           (lsk_scripts_has_linked(scripts, player) ||
             scripts->rig->link->barrier >= on_since + frames * LSK_CLOCKS_PER_FRAME);
 }
 

@@ -15,10 +15,14 @@ struct lsk_scripts *lsk_scripts_new(const struct lsk_scenario *scenario, struct 
                                     uint64_t seed, struct lsk_findings *findings);
 void lsk_scripts_free(struct lsk_scripts *scripts);
 
+/* Whether the console has exchanged data since it was last switched on. */
+bool lsk_scripts_has_linked(const struct lsk_scripts *scripts, uint32_t player);
+
 /* After each advance of a frame. */
 void lsk_scripts_frame(struct lsk_scripts *scripts);
 
-/* Between frames. An error goes to the findings, and ends the run. */
+/* Between frames, or at any time for a condition that reads no peer. An error goes to the findings,
+ * and ends the run. */
 enum lsk_answer lsk_scripts_ask(struct lsk_scripts *scripts, const struct lsk_snippet *condition,
                                 uint32_t player);
 /* From inside a console's frame. */

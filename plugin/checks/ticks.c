@@ -159,7 +159,9 @@ static struct lsk_tick *take_earliest(struct lsk_ticks *ticks) {
 
 struct lsk_tick *lsk_ticks_take(struct lsk_ticks *ticks) {
     struct lsk_tick *tick = NULL;
-    while ((tick = take_earliest(ticks)) != NULL && tick->time < ticks->link->first_exchange) {
+    while ((tick = take_earliest(ticks)) != NULL &&
+           (tick->time < ticks->link->first_exchange ||
+            !lsk_scripts_has_linked(ticks->scripts, tick->player))) {
         g_free(tick);
     }
     return tick;

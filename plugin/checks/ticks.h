@@ -1,7 +1,7 @@
 /* Each console's game ticks, with the shared state as it stood at each.
  *
  * Consoles run ahead of one another, so ticks are gathered during a frame and handed over at its
- * end, in time order. Ticks from before the consoles first exchanged data are left out. */
+ * end, in time order. A console's ticks are left out until it has exchanged data since power-on. */
 #ifndef LSK_CHECKS_TICKS_H
 #define LSK_CHECKS_TICKS_H
 

@@ -62,6 +62,8 @@ struct lsk_whereabouts lsk_console_whereabouts(const struct lsk_console *console
     if (found.is_halted && (function == NULL || function->size <= LARGEST_HELPER_BYTES)) {
         const uint32_t call = find_caller(console, is_gb);
         if (call != 0) {
+            found.helper = found.code;
+            found.has_helper = true;
             found.code = lsk_console_address(console, call);
         }
     }

@@ -7,7 +7,9 @@
 
 struct lsk_whereabouts {
     struct lsk_address code;
+    struct lsk_address helper; /* where it halted, if that is not `code` */
     bool is_halted;
+    bool has_helper;
 };
 
 struct lsk_whereabouts lsk_console_whereabouts(const struct lsk_console *console,

@@ -6,6 +6,9 @@ enum {
 
 static uint16_t keys(void *context, uint32_t player, uint32_t frame) {
     struct lsk_run *run = context;
+    if (frame > 0) {
+        lsk_checks_console_frame(run->checks, player);
+    }
     const struct lsk_pilot *pilot = &run->pilots[player];
     const uint16_t scripted = pilot->steers
                                   ? pilot->keys | lsk_inputs_presses(run->inputs, player, frame)

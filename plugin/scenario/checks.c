@@ -59,6 +59,11 @@ static bool read_symbols(struct lsk_scenario *scenario, GError **error) {
             return setting != NULL && lsk_setting_blame(setting, error);
         }
         g_ptr_array_add(plan->symbol_tables, symbols);
+        /* Only here is a ROM from an archive unpacked. */
+        if (!lsk_symbols_check_rom(symbols, g_bytes_get_data(rom->bytes, NULL),
+                                   g_bytes_get_size(rom->bytes), error)) {
+            return false;
+        }
     }
     for (uint32_t player = 0; player < scenario->players; player++) {
         plan->symbols[player] =

@@ -70,6 +70,7 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
     }
     bool captured = false;
     g_autoptr(lsk_run) run = lsk_capture_run(&plan, scenario, &captured);
+    lsk_run_explain(run);
     g_autofree char *command = lsk_cli_repeat_command(invocation, scenario->seed);
     if (lsk_settings_is_on(invocation->settings, "json")) {
         print_json(run, command);

@@ -2,6 +2,7 @@
 #include "scenario/symbols/elf.h"
 #include "scenario/symbols/text.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <glib/gstdio.h>
 #include <string.h>
@@ -176,7 +177,8 @@ static bool read_files_beside(struct lsk_symbols *symbols, const char *rom_path,
 bool lsk_symbols_check_rom(struct lsk_symbols *symbols, const uint8_t *rom, size_t size,
                            GError **error) {
     if (symbols->elf) {
-        return lsk_elf_check_rom(symbols->elf, rom, size, error);
+        return (size >= SELFMAG && memcmp(rom, ELFMAG, SELFMAG) == 0) ||
+               lsk_elf_check_rom(symbols->elf, rom, size, error);
     }
     if (symbols->last_rom_bank > 1 &&
         (size_t)symbols->last_rom_bank * LSK_GB_ROM_BANK_BYTES >= size) {
