@@ -46,6 +46,10 @@ static bool is_lockstep(const struct lsk_choice *choice) {
             responds = lsk_sharing_responds(sharing, cell);
         }
     }
+    /* If it does not even hold on a clean cable, nothing less than the plainest signs will do. */
+    if (lsk_sharing_mostly_desyncs(sharing)) {
+        return responds && sharing->resumes;
+    }
     const bool needs_words = lsk_sharing_desyncs_on_loss(sharing);
     return sharing->driven_by_cable ? needs_words : sharing->waits + responds + needs_words >= 2;
 }

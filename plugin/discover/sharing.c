@@ -99,6 +99,11 @@ bool lsk_sharing_desyncs_when_clean(const struct lsk_sharing *sharing) {
     return (sharing->desynced & treated(sharing, LSK_TREATMENT_CLEAN)) != 0;
 }
 
+bool lsk_sharing_mostly_desyncs(const struct lsk_sharing *sharing) {
+    const uint32_t clean = treated(sharing, LSK_TREATMENT_CLEAN);
+    return 2 * count_of(sharing->desynced & clean) >= count_of(clean);
+}
+
 bool lsk_sharing_desyncs_on_loss(const struct lsk_sharing *sharing) {
     return (sharing->desynced & (treated(sharing, LSK_TREATMENT_DROPPED) |
                                  treated(sharing, LSK_TREATMENT_CORRUPTED))) != 0;
@@ -165,7 +170,8 @@ static void drop_restless(struct lsk_sharing *sharing, const struct lsk_meetings
     }
     for (uint32_t player = 0; player < recording->players; player++) {
         g_autoptr(GArray) waits = lsk_probe_waits(meetings, player);
-        sharing->waits = sharing->waits || waits->len >= FEWEST_WAITS;
+        sharing->resumes = sharing->resumes || waits->len >= FEWEST_WAITS;
+        sharing->waits = sharing->waits || sharing->resumes;
         for (uint32_t cell = 0; waits->len > 0 && cell < sharing->layout->cells; cell++) {
             if (sharing->cells[cell].standing != LSK_STANDING_LOCAL &&
                 sharing->impressions[cell] == LSK_STANDING_SHARED &&

@@ -36,6 +36,7 @@ struct lsk_sharing {
     struct lsk_cell_finding *cells;
     bool driven_by_cable; /* nothing follows the keys, so "driven" means by the data received */
     bool waits;           /* the counter stands still while a transfer is stalled */
+    bool resumes;         /* it was seen to do so, and then to go on */
     /* A bit for each recording in which the state itself came apart: a real desync. */
     uint32_t desynced;
 };
@@ -59,6 +60,7 @@ void lsk_sharing_judge(struct lsk_sharing *sharing);
 /* True if the cell is no counter, and soon follows a change of keys. */
 bool lsk_sharing_responds(const struct lsk_sharing *sharing, uint32_t cell);
 bool lsk_sharing_desyncs_when_clean(const struct lsk_sharing *sharing);
+bool lsk_sharing_mostly_desyncs(const struct lsk_sharing *sharing); /* when clean */
 bool lsk_sharing_desyncs_on_loss(const struct lsk_sharing *sharing);
 
 #endif
