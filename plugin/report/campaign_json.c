@@ -20,6 +20,13 @@ static void add_tally(json_object *object, const struct lsk_tally *tally) {
     lsk_record_set_number(object, "transfers", tally->transfers);
     lsk_record_set_number(object, "ticks_compared", tally->ticks_compared);
     json_object_object_add(object, "faults", lsk_json_fault_counts(tally->faults));
+    json_object *hazards = json_object_new_object();
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        if (tally->hazards[kind] != 0) {
+            lsk_record_set_number(hazards, LSK_HAZARD_TRAITS[kind].name, tally->hazards[kind]);
+        }
+    }
+    json_object_object_add(object, "hazards", hazards);
 }
 
 /* Takes the text over. */

@@ -24,6 +24,17 @@ static void append_verdicts(GString *text, const struct lsk_tally *tally) {
     }
 }
 
+static void append_hazards(GString *text, const uint64_t *counts) {
+    const char *lead = "\nHazards: ";
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        if (counts[kind] != 0) {
+            g_string_append_printf(text, "%s%s %" PRIu64, lead, LSK_HAZARD_TRAITS[kind].name,
+                                   counts[kind]);
+            lead = ", ";
+        }
+    }
+}
+
 static void append_place(GString *text, const struct lsk_place_verdict *place) {
     if (place->transfer != 0) {
         g_string_append_printf(text, "%" PRIu64, place->transfer);
@@ -135,6 +146,7 @@ void lsk_report_campaign(GString *text, const struct lsk_campaign *campaign) {
         "\n%s.\n%" PRIu64 " frames, %" PRIu64 " transfers, %" PRIu64 " ticks compared\nFaults: ",
         campaign->method, tally->frames, tally->transfers, tally->ticks_compared);
     lsk_report_fault_counts(text, tally->faults);
+    append_hazards(text, tally->hazards);
     g_string_append_printf(text, "\nDigest %016" PRIx64 "\n", tally->digest);
     append_list(text, "Note: ", campaign->notices, MOST_LISTED);
     append_list(text, "Lost, with no verdict: ", campaign->lost, MOST_LISTED);

@@ -2,6 +2,7 @@
 #ifndef LSK_SEARCH_CAMPAIGN_H
 #define LSK_SEARCH_CAMPAIGN_H
 
+#include "base/hazard.h"
 #include "base/verdict.h"
 #include "faults/rule.h"
 
@@ -20,6 +21,7 @@ struct lsk_tally {
     uint64_t transfers;
     uint64_t ticks_compared;
     uint64_t faults[LSK_FAULT_KIND_COUNT];
+    uint64_t hazards[LSK_HAZARD_KIND_COUNT];
 };
 
 /* The runs that did not pass, for one cause. Inconclusive runs have groups too, never shrunk. */

@@ -27,6 +27,26 @@ void lsk_result_set_verdict(struct lsk_result *result, enum lsk_verdict verdict,
     g_strlcpy(result->message, message, sizeof result->message);
 }
 
+/* The rules of one kind are armed in the scenario's order, even if `faults-after` holds some back.
+ */
+static uint64_t rules_fired_in(const struct lsk_run *run) {
+    const GArray *given = run->scenario->rules;
+    const GPtrArray *armed = run->rig->link->faults.rules;
+    guint next[LSK_FAULT_KIND_COUNT] = {0};
+    uint64_t fired = 0;
+    for (guint index = 0; index < MIN(given->len, LSK_FOLLOWED_RULES); index++) {
+        const enum lsk_fault_kind kind = g_array_index(given, struct lsk_rule, index).kind;
+        while (next[kind] < armed->len) {
+            const struct lsk_armed_rule *rule = g_ptr_array_index(armed, next[kind]++);
+            if (rule->rule.kind == kind) {
+                fired |= (uint64_t)(rule->fired != 0) << index;
+                break;
+            }
+        }
+    }
+    return fired;
+}
+
 void lsk_result_read_run(struct lsk_result *result, const struct lsk_run *run) {
     const struct lsk_link *link = run->rig->link;
     const char *message = run->verdict != LSK_VERDICT_PASS ? lsk_run_message(run) : "";
@@ -37,19 +57,33 @@ void lsk_result_read_run(struct lsk_result *result, const struct lsk_run *run) {
         .frames = run->frames,
         .transfers = link->transfers,
         .ticks_compared = run->findings.ticks_compared,
+        .rules_fired = rules_fired_in(run),
     };
     lsk_result_set_verdict(
         result, run->verdict,
         lsk_verdict_is_failure(run->verdict) ? run->findings.failure.cause : message, message);
     memcpy(result->faults, link->faults.ledger.counts, sizeof result->faults);
-    for (guint index = 0; index < MIN(link->faults.rules->len, LSK_FOLLOWED_RULES); index++) {
-        const struct lsk_armed_rule *armed = g_ptr_array_index(link->faults.rules, index);
-        result->rules_fired |= (uint64_t)(armed->fired != 0) << index;
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        for (uint32_t player = 0; player < run->rig->players; player++) {
+            result->hazards[kind] += run->findings.hazards.counts[kind][player];
+        }
     }
     /* A rule that is idle in one run may fire in the next: the campaign looks into those. */
     const char *notice = run->findings.notices->len > 0 ? run->findings.notices->pdata[0] : "";
     if (run->verdict == LSK_VERDICT_PASS && !g_str_has_suffix(notice, "never fired")) {
         g_strlcpy(result->notice, notice, sizeof result->notice);
+    }
+}
+
+void lsk_result_subtract(struct lsk_result *result, const struct lsk_result *snapshot) {
+    result->frames -= snapshot->frames;
+    result->transfers -= snapshot->transfers;
+    result->ticks_compared -= snapshot->ticks_compared;
+    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
+        result->faults[kind] -= snapshot->faults[kind];
+    }
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        result->hazards[kind] -= snapshot->hazards[kind];
     }
 }
 
@@ -81,6 +115,9 @@ json_object *lsk_result_to_record(const struct lsk_result *result) {
     for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
         set_unless_zero(record, LSK_FAULT_TRAITS[kind].name, result->faults[kind]);
     }
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        set_unless_zero(record, LSK_HAZARD_TRAITS[kind].name, result->hazards[kind]);
+    }
     for (size_t index = 0; index < G_N_ELEMENTS(TEXTS); index++) {
         const char *text = G_STRUCT_MEMBER_P(result, TEXTS[index].offset);
         if (text[0] != '\0') {
@@ -106,6 +143,9 @@ bool lsk_result_from_record(struct lsk_result *result, const json_object *record
     }
     for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
         result->faults[kind] = lsk_record_number(record, LSK_FAULT_TRAITS[kind].name);
+    }
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        result->hazards[kind] = lsk_record_number(record, LSK_HAZARD_TRAITS[kind].name);
     }
     for (size_t index = 0; index < G_N_ELEMENTS(TEXTS); index++) {
         g_strlcpy(G_STRUCT_MEMBER_P(result, TEXTS[index].offset),
@@ -140,6 +180,9 @@ void lsk_tally_add(struct lsk_tally *tally, const struct lsk_result *result) {
     tally->ticks_compared += result->ticks_compared;
     for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
         tally->faults[kind] += result->faults[kind];
+    }
+    for (uint32_t kind = 0; kind < LSK_HAZARD_KIND_COUNT; kind++) {
+        tally->hazards[kind] += result->hazards[kind];
     }
 }
 

@@ -24,6 +24,7 @@ struct lsk_result {
     uint64_t ticks; /* of the first console */
     uint64_t ticks_compared;
     uint64_t faults[LSK_FAULT_KIND_COUNT];
+    uint64_t hazards[LSK_HAZARD_KIND_COUNT];
     uint64_t rules_fired; /* a bit for each of the first LSK_FOLLOWED_RULES */
     lsk_time started;     /* when the game first made progress */
 
@@ -40,6 +41,8 @@ struct lsk_result {
 void lsk_result_read_run(struct lsk_result *result, const struct lsk_run *run);
 void lsk_result_set_verdict(struct lsk_result *result, enum lsk_verdict verdict, const char *cause,
                             const char *message);
+/* Takes what was counted up to a snapshot out of the counts. */
+void lsk_result_subtract(struct lsk_result *result, const struct lsk_result *snapshot);
 uint64_t lsk_count_faults(const uint64_t *counts);
 
 json_object *lsk_result_to_record(const struct lsk_result *result);

@@ -28,6 +28,7 @@ static struct lsk_trial *spell_out(const struct lsk_shrinker *shrinker, guint *k
     const struct lsk_faults *faults = fired_in(shrinker->run);
     struct lsk_trial *trial = lsk_shrinker_candidate(shrinker);
     g_array_set_size(rules_of(trial), 0);
+    trial->scenario.checks.faults_after = NULL;
     for (guint index = 0; kept != NULL && index < faults->rules->len; index++) {
         const struct lsk_armed_rule *armed = g_ptr_array_index(faults->rules, index);
         if (is_steady(&armed->rule) && armed->fired > 0) {

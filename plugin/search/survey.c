@@ -21,9 +21,17 @@ static bool next(void *context, uint64_t *job) {
     return *job < JOB_COUNT;
 }
 
-static void note_start(void *starts, struct lsk_transfer *transfer) {
-    json_object_array_put_idx(starts, transfer->number - 1,
+struct log {
+    const struct lsk_run *run;
+    json_object *starts;
+    uint64_t held_back;
+};
+
+static void note_start(void *context, struct lsk_transfer *transfer) {
+    struct log *log = context;
+    json_object_array_put_idx(log->starts, transfer->number - 1,
                               json_object_new_uint64(transfer->start));
+    log->held_back += log->run->faults_wait_for != 0;
 }
 
 static json_object *perform(void *context, uint64_t job) {
@@ -31,10 +39,10 @@ static json_object *perform(void *context, uint64_t job) {
     const struct lsk_scenario *scenario = surveyor->scenario;
     g_autoptr(lsk_run) run =
         lsk_run_new(scenario, &(struct lsk_run_options){.seed = scenario->seed});
-    json_object *starts = json_object_new_array();
+    struct log log = {run, json_object_new_array(), 0};
     if (job == JOB_AS_GIVEN) {
         lsk_link_observe(run->rig->link,
-                         &(struct lsk_link_observer){.context = starts, .starting = note_start});
+                         &(struct lsk_link_observer){.context = &log, .starting = note_start});
     } else {
         run->end += surveyor->extra;
     }
@@ -43,7 +51,8 @@ static json_object *perform(void *context, uint64_t job) {
     lsk_pulse_attach(&pulse, run);
     lsk_pulse_finish(&pulse, LSK_NEVER, &result);
     json_object *record = lsk_result_to_record(&result);
-    json_object_object_add(record, "starts", starts);
+    json_object_object_add(record, "starts", log.starts);
+    lsk_record_set_number(record, "held_back", log.held_back);
     return record;
 }
 
@@ -61,6 +70,7 @@ static bool collect(void *context, uint64_t job, json_object *record, const char
         return true;
     }
     survey->result = result;
+    survey->held_back = lsk_record_number(record, "held_back");
     const json_object *starts = json_object_object_get(record, "starts");
     for (size_t index = 0; index < json_object_array_length(starts); index++) {
         const lsk_time start = json_object_get_uint64(json_object_array_get_idx(starts, index));

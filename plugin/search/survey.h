@@ -7,8 +7,9 @@
 
 struct lsk_survey {
     struct lsk_result result;
-    GArray *starts; /* of lsk_time, for each transfer from the first */
-    bool plays_on;  /* the game still passes when it is run for `extra` longer */
+    GArray *starts;     /* of lsk_time, for each transfer from the first */
+    uint64_t held_back; /* how many of them come before `faults-after` holds */
+    bool plays_on;      /* the game still passes when it is run for `extra` longer */
 };
 
 /* The caller frees `starts`, even on failure. */

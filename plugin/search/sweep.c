@@ -27,7 +27,10 @@ struct sweep {
     uint64_t every;
     bool skips_reach;
     struct lsk_survey survey;
-    struct lsk_pulse trunk; /* in a worker */
+
+    /* In a worker. */
+    struct lsk_pulse trunk;
+    lsk_time least_length; /* of the case in hand */
 };
 
 static bool is_episode(const struct lsk_rule *rule) {
@@ -89,21 +92,22 @@ static json_object *play_case(void *context, uint64_t number) {
     struct lsk_result result;
     lsk_result_read_run(&before, run);
     lsk_link_add_rule(run->rig->link, &rule);
-    run->end = trial->scenario.length;
+    run->end = lsk_later(trial->scenario.length, sweep->least_length);
     lsk_pulse_finish(&sweep->trunk, trial->progress_after, &result);
-
-    result.frames -= before.frames;
-    result.transfers -= before.transfers;
-    result.ticks_compared -= before.ticks_compared;
-    for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
-        result.faults[kind] -= before.faults[kind];
-    }
+    lsk_result_subtract(&result, &before);
     if (result.faults[rule.kind] == 0) {
         g_strlcpy(result.notice, "the fault had nothing to strike", sizeof result.notice);
     }
     result.transfer = transfer_of(sweep, number);
     result.time = start_of(sweep, number);
     return lsk_result_to_record(&result);
+}
+
+static void branch(struct sweep *sweep, uint64_t run, lsk_time least_length,
+                   struct lsk_result *result) {
+    sweep->least_length = least_length;
+    g_autoptr(json_object) record = lsk_work_branch(play_case, sweep, run);
+    lsk_result_from_record(result, record);
 }
 
 /* A worker's runs come in order, so its trunk only ever goes forward. */
@@ -120,8 +124,12 @@ static void perform(void *context, uint64_t run, struct lsk_result *result) {
     while ((sweep->trunk.run->frames + 1) * LSK_CLOCKS_PER_FRAME < start_of(sweep, run)) {
         lsk_pulse_step(&sweep->trunk);
     }
-    g_autoptr(json_object) record = lsk_work_branch(play_case, sweep, run);
-    lsk_result_from_record(result, record);
+    branch(sweep, run, 0, result);
+    /* The checks may only have been given too little of the scenario to judge. */
+    const uint64_t frames = lsk_frames_in(sweep->scenario->length);
+    if (result->verdict == LSK_VERDICT_INCONCLUSIVE && result->last_frame < frames) {
+        branch(sweep, run, frames * LSK_CLOCKS_PER_FRAME, result);
+    }
 }
 
 static char *name_for(void *context, uint64_t run) {
@@ -168,8 +176,8 @@ static bool read_keys(struct sweep *sweep, GError **error) {
     const struct lsk_settings *settings = sweep->scenario->settings;
     const struct lsk_setting *place = lsk_settings_get(settings, "place");
     const struct lsk_setting *range = lsk_settings_get(settings, "transfers");
-    if (lsk_settings_get(settings, "step") != NULL) {
-        return lsk_fail(error, "--step is for --fault boot-skew. For transfers, give --every");
+    if (lsk_settings_get(settings, "skew-step") != NULL) {
+        return lsk_fail(error, "--skew-step is for --fault boot-skew. For transfers, give --every");
     }
     if (!read_rule(sweep, place != NULL ? place->value : "drop", error)) {
         return place != NULL && lsk_setting_blame(place, error);
@@ -200,9 +208,11 @@ static char *describe(const struct sweep *sweep) {
 static struct lsk_campaign *place_faults(struct sweep *sweep,
                                          const struct lsk_search_options *options, GError **error) {
     const bool sound = sweep->survey.result.verdict == LSK_VERDICT_PASS;
+    sweep->first = MAX(sweep->first, sweep->survey.held_back + 1);
     sweep->last = MIN(sweep->last, sweep->survey.starts->len);
     if (sound && sweep->first > sweep->last) {
-        lsk_fail(error, "--transfers: the run has only %u", sweep->survey.starts->len);
+        lsk_fail(error, "--transfers: the run has only %" PRIu64 "..%u to sweep",
+                 sweep->survey.held_back + 1, sweep->survey.starts->len);
         return NULL;
     }
     g_autofree char *method = describe(sweep);
@@ -229,6 +239,8 @@ static struct lsk_campaign *place_faults(struct sweep *sweep,
 
 static bool has_prompt_check(const struct lsk_settings *settings) {
     return lsk_settings_get(settings, "sync") != NULL ||
+           lsk_settings_get(settings, "mirror") != NULL ||
+           lsk_settings_get(settings, "send") != NULL ||
            lsk_settings_get(settings, "always") != NULL ||
            lsk_settings_get(settings, "never") != NULL;
 }

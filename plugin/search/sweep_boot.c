@@ -40,7 +40,8 @@ struct lsk_campaign *lsk_sweep_boot_skew(const struct lsk_scenario *scenario,
     static const char *const foreign[] = {"transfers", "every", "horizon"};
     for (size_t index = 0; index < G_N_ELEMENTS(foreign); index++) {
         if (lsk_settings_get(scenario->settings, foreign[index]) != NULL) {
-            lsk_fail(error, "--%s is for faults at transfers. Give --boot-skew 0..2f and --step",
+            lsk_fail(error,
+                     "--%s is for faults at transfers. Give --boot-skew 0..2f and --skew-step",
                      foreign[index]);
             return NULL;
         }
@@ -51,7 +52,7 @@ struct lsk_campaign *lsk_sweep_boot_skew(const struct lsk_scenario *scenario,
     const lsk_time range = has_range ? skew->latest[1] - skew->earliest[1] : LSK_CLOCKS_PER_FRAME;
     struct sweep sweep = {scenario, has_range ? skew->earliest[1] : 0,
                           (range + DEFAULT_CASES - 1) / DEFAULT_CASES};
-    if (!lsk_scenario_read_time(scenario, "step", &sweep.step, error)) {
+    if (!lsk_scenario_read_time(scenario, "skew-step", &sweep.step, error)) {
         return NULL;
     }
     g_autofree char *method =

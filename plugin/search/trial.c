@@ -156,6 +156,11 @@ bool lsk_trial_write(const struct lsk_trial *trial, enum lsk_verdict expect, con
     }
     if (scenario->script.random_keys == 0) {
         lsk_settings_remove(settings, "random-input");
+        lsk_settings_remove(settings, "random-keys");
+        lsk_settings_remove(settings, "random-from");
+    }
+    if (scenario->checks.faults_after == NULL) {
+        lsk_settings_remove(settings, "faults-after");
     }
     if (trial->cut_short) {
         lsk_settings_remove(settings, "reach");

@@ -99,8 +99,20 @@ static void a_file_that_is_cut_short_is_not_held_to_a_reach(UNUSED_STATE) {
     assert_verdict(cured, "pass");
 }
 
+static void faults_that_waited_for_a_condition_are_spelled_out(UNUSED_STATE) {
+    g_autoptr(outcome) shrunk = shrink("--sync tally --time 2s --faults-after 'tick > 300' --drop "
+                                       "9% --fault 'blank at=1' --fault ram-noise");
+    assert_int_equal(length_at(shrunk, "/notices"), 1);
+    assert_contains(text_at(shrunk, "/notices/0"), "'blank at=1'");
+    g_autoptr(outcome) file = file_of(shrunk);
+    g_autoptr(outcome) replay = shell("%s --json", text_at(shrunk, "/failures/0/command"));
+    assert_null(strstr(file->out, "faults-after"));
+    assert_true(number_at(replay, "/first_bad_tick") > 300);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(faults_that_waited_for_a_condition_are_spelled_out),
         cmocka_unit_test(an_unmet_reach_keeps_its_input_and_its_time),
         cmocka_unit_test(a_file_that_is_cut_short_is_not_held_to_a_reach),
         cmocka_unit_test(one_drop_among_hundreds_is_found),

@@ -99,6 +99,16 @@ static void giving_up_fails_unless_it_is_allowed(UNUSED_STATE) {
     assert_verdict(always, "inconclusive");
 }
 
+static void hazards_are_totalled(UNUSED_STATE) {
+    const char *game =
+        RELAY "--time 1s --boot-skew 0 --fault 'irq-lost at=50 burst=9 to=p2' --json";
+    g_autoptr(outcome) run = shell("linksoak run %s", game);
+    g_autoptr(outcome) soak = shell("linksoak soak %s --seeds 3", game);
+    assert_string_equal(text_at(run, "/hazards/0/kind"), "overwritten");
+    assert_int_equal(number_at(soak, "/hazards/overwritten"),
+                     3 * number_at(run, "/hazards/0/count"));
+}
+
 static void check_within(const struct lsk_rule *rule, const GArray *bounds,
                          const struct lsk_trial *trial) {
     const struct lsk_rule *bound = (const struct lsk_rule *)bounds->data;
@@ -183,6 +193,7 @@ int main(void) {
         cmocka_unit_test(a_swarm_demands_progress_after_its_faults),
         cmocka_unit_test(a_game_that_comes_to_its_end_is_no_hang),
         cmocka_unit_test(giving_up_fails_unless_it_is_allowed),
+        cmocka_unit_test(hazards_are_totalled),
         cmocka_unit_test(every_mix_stays_within_its_bounds),
         cmocka_unit_test(bad_flags_are_refused_and_leave_no_folder),
     };

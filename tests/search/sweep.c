@@ -74,7 +74,7 @@ static void shards_of_a_sweep_merge(UNUSED_STATE) {
 static void boot_skew_is_stepped_across_a_frame(UNUSED_STATE) {
     g_autoptr(outcome) sweep = shell(
         "linksoak sweep $ROMS/zoo-two-masters.gb --press all:START@60 --tick game.tick --sync game "
-        "--time 3s --timeout 1s --fault boot-skew --step 4ms --no-shrink --json");
+        "--time 3s --timeout 1s --fault boot-skew --skew-step 4ms --no-shrink --json");
     assert_int_equal(number_at(sweep, "/runs"), 5);
     assert_in_range(number_at(sweep, "/verdicts/pass"), 3, 4);
 }
@@ -115,8 +115,17 @@ static void a_reach_is_asked_only_of_whole_runs(UNUSED_STATE) {
     assert_verdict(brief, "pass");
 }
 
+static void it_waits_for_faults_after_and_for_steps(UNUSED_STATE) {
+    g_autoptr(outcome) sweep =
+        shell("linksoak sweep " RELAY "--sync sound --time 1s --every 50 --horizon 3f "
+              "--faults-after 'tick >= 100' --step 'A when tick > 190' --json");
+    assert_verdict(sweep, "pass");
+    assert_int_equal(number_at(sweep, "/runs"), 3);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(it_waits_for_faults_after_and_for_steps),
         cmocka_unit_test(a_reach_is_asked_only_of_whole_runs),
         cmocka_unit_test(it_finds_the_one_fragile_transfer),
         cmocka_unit_test(cases_have_the_digests_of_whole_runs),

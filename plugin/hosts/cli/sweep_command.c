@@ -10,7 +10,7 @@ static const struct lsk_key_group SWEEP_KEYS = {
          NULL, NULL},
         {"transfers", "100..200", "only these (all)", LSK_KEY_FLAG_ONLY, NULL, NULL},
         {"every", "N", "only every Nth of them", LSK_KEY_FLAG_ONLY, NULL, NULL},
-        {"step", "50us", "between boot skews (128 steps across a frame, or --boot-skew)",
+        {"skew-step", "50us", "between boot skews (128 steps across a frame, or --boot-skew)",
          LSK_KEY_FLAG_ONLY, NULL, NULL},
         {"budget", "10m", "wall-clock time for the cases", LSK_KEY_NO_REPLAY, NULL, NULL},
         {"allow-abort", NULL, "giving up cleanly is no failure", LSK_KEY_NO_REPLAY, NULL, NULL},
