@@ -7,6 +7,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum {
+    PATIENCE_SECONDS = 240,
+};
+
 static struct {
     GPid process;
     FILE *to;
@@ -142,6 +146,8 @@ void assert_shows(const char *selector, const char *part) {
 
 void browser_open(const char *name) {
     g_autofree char *path = scratch_path(name);
+    assert_true(g_file_test(path, G_FILE_TEST_IS_REGULAR));
+    alarm(PATIENCE_SECONDS); /* a page that never gets ready must not hang the suite */
     g_free(browser.page);
     browser.page = g_filename_to_uri(path, NULL, NULL);
     g_string_truncate(browser.complaints, 0);

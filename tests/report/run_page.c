@@ -28,6 +28,7 @@ static void it_opens_with_what_broke_and_why(UNUSED_STATE) {
     assert_shows("h1", "after transfer 400 was dropped");
     assert_shows("#command code", text_at(run, "/command"));
     assert_shows(".variables tbody", text_at(run, "/differences/0/name"));
+    assert_shows(".variables tbody", "last wrote it in");
     assert_shows(".facts", text_at(run, "/digest"));
     assert_shows(CURRENT_EVENT, "differs");
     assert_string_equal(browser_eval("$('main').textContent.includes('replay')"), "false");
@@ -140,7 +141,7 @@ static void markup_stays_text(UNUSED_STATE) {
     write_scratch("tags.lua", "function label() return '</script><b>bold' end");
     g_autoptr(outcome) run =
         shell("rom='%s'; cp $PROBES/talker.gba \"$rom.gba\"; arm-none-eabi-objcopy --strip-debug "
-              "--redefine-sym 'halt=%s' $PROBES/talker.elf \"$rom.elf\"; "
+              "--redefine-sym 'main=%s' $PROBES/talker.elf \"$rom.elf\"; "
               "linksoak run \"$rom.gba\" --press p1:A@0+9 --press all:R@0+9 --labels tags.lua "
               "--tick words_done --timeout 3f --json --out markup",
               rom, symbol);

@@ -52,8 +52,15 @@ static void a_drop_shows_what_the_master_took_it_for(UNUSED_STATE) {
     g_autoptr(outcome) run = shell(
         CLASSIC "--labels $SOURCE/examples/labels/classic.lua --fault 'drop at=200' --trace -");
     assert_int_equal(run->status, 1);
-    assert_contains(run->out, "(cut off)\n");
+    assert_contains(run->out, "(cut off)");
     assert_contains(run->out, "got FF pad: all keys");
+}
+
+static void a_trace_holds_hazards(UNUSED_STATE) {
+    g_autoptr(outcome) run = shell("linksoak run $SOURCE/examples/zoo/late-rearm.yaml --no-report "
+                                   "--trace t.jsonl --trace - | grep ' hazard  ' | head -1");
+    assert_contains(run->out, "unarmed: p");
+    assert_true(count_lines("t.jsonl", "\"event\":\"hazard\".*\"kind\":.*\"text\":") > 0);
 }
 
 static void each_netcode_has_labels(UNUSED_STATE) {
@@ -112,6 +119,7 @@ int main(void) {
         cmocka_unit_test(a_window_is_that_part_of_the_whole_trace),
         cmocka_unit_test(the_scheduler_leaves_no_mark_on_a_trace),
         cmocka_unit_test(a_drop_shows_what_the_master_took_it_for),
+        cmocka_unit_test(a_trace_holds_hazards),
         cmocka_unit_test(each_netcode_has_labels),
         cmocka_unit_test(a_labeller_keeps_state_for_each_stream),
         cmocka_unit_test(a_bad_labeller_costs_only_its_labels),

@@ -41,6 +41,7 @@ static void add_scene(json_object *object, const struct lsk_group *group) {
     }
     g_autoptr(lsk_run) run =
         lsk_run_whole(scenario, &(struct lsk_run_options){.seed = scenario->seed});
+    lsk_run_explain(run);
     json_object_object_add(object, "scene", lsk_scene_new(run, group->command));
 }
 

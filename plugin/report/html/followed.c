@@ -47,8 +47,8 @@ void lsk_followed_free(struct lsk_followed *followed) {
 
 char **lsk_followed_read(void *followed, const struct lsk_tick *tick) {
     const struct lsk_followed *self = followed;
-    char **values = self->count > 0 ? g_new0(char *, self->count + 1) : NULL;
-    for (uint32_t index = 0; index < self->count; index++) {
+    char **values = self->count > 0 && tick->counts ? g_new0(char *, self->count + 1) : NULL;
+    for (uint32_t index = 0; values != NULL && index < self->count; index++) {
         values[index] = lsk_field_format(&self->fields[index], tick->state);
     }
     return values;

@@ -6,6 +6,7 @@
 #include <string.h>
 
 struct lsk_recorder {
+    const struct lsk_scenario *scenario;
     struct lsk_link *link;
     struct lsk_recorder_options options;
     GQueue events;
@@ -92,13 +93,20 @@ static void ticked(void *context, const struct lsk_tick *tick) {
     }
 }
 
+static void risked(void *context, const struct lsk_hazard *hazard) {
+    struct lsk_recorder *recorder = context;
+    struct lsk_event *event = add(recorder, LSK_EVENT_HAZARD, hazard->time, hazard->player);
+    event->hazard = LSK_HAZARD_TRAITS[hazard->kind].name;
+    event->text = lsk_hazard_describe(recorder->scenario, hazard);
+}
+
 struct lsk_recorder *lsk_recorder_new(struct lsk_run *run,
                                       const struct lsk_recorder_options *options) {
     g_assert(run->options.keep_ledger);
     struct lsk_recorder *recorder = g_new0(struct lsk_recorder, 1);
+    recorder->scenario = run->scenario;
     recorder->link = run->rig->link;
     recorder->options = *options;
-    recorder->written_at = 0;
     lsk_link_observe(recorder->link,
                      &(struct lsk_link_observer){.context = recorder, .finished = finished});
     for (uint32_t player = 0; player < run->rig->players; player++) {
@@ -112,6 +120,7 @@ struct lsk_recorder *lsk_recorder_new(struct lsk_run *run,
                             });
     }
     lsk_checks_observe_ticks(run->checks, ticked, recorder);
+    lsk_checks_observe_hazards(run->checks, risked, recorder);
     return recorder;
 }
 

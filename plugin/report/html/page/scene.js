@@ -6,7 +6,7 @@ function markDisagreements(ticks, from) {
   for (const tick of ticks) {
     byNumber.set(tick.tick, [...(byNumber.get(tick.tick) ?? []).slice(-16), tick]);
     const twin = byNumber.get(tick.tick).findLast((other) => other.player !== tick.player);
-    if (twin && tick.time >= from && tick.time - twin.time < CLOCKS_PER_SECOND &&
+    if (twin?.values && tick.values && tick.time >= from && tick.time - twin.time < CLOCKS_PER_SECOND &&
         JSON.stringify(twin.values) !== JSON.stringify(tick.values)) {
       tick.disagrees = twin.disagrees = true;
     }
