@@ -31,8 +31,8 @@ static void assert_examples_run(const char *prefix) {
                 "! linksoak run $data/examples/clash/classic-gb.yaml --fault 'drop 9% from=3s'",
                 prefix);
     assert_runs("",
-                "for file in $data/examples/{clash,zoo,four-player}/*.yaml; do\n"
-                "  test -f $(dirname $file)/$(sed -n 's/^rom: //p' $file); done",
+                "grep -rHoP --include=*.yaml '[./\\w]*roms/[-.\\w]+' $data/examples |\n"
+                "while IFS=: read file rom; do ls $(dirname $file)/$rom; done",
                 prefix);
 }
 
