@@ -87,8 +87,11 @@ int main(void) {
     const uint16_t normal =
         (uint16_t)((leads ? NORMAL_LEADS : 0) | ((keys & KEY_SELECT) != 0 ? NORMAL_FAST : 0) |
                    ((keys & KEY_B) != 0 ? NORMAL_32_BITS : 0));
-    for (uint32_t index = 0; (keys & KEY_DOWN) != 0; index++) {
-        leads &&index < TALKER_WORDS ? bang_bits(talker_word(0, index)) : halt();
+    if ((keys & KEY_DOWN) != 0) {
+        for (uint32_t index = 0; leads && index < TALKER_WORDS; index++) {
+            bang_bits(talker_word(0, index));
+        }
+        halt(); /* for good: no interrupt is on */
     }
     REG_RCNT = RCNT_SERIAL;
     REG_SIOCNT = (keys & KEY_L) != 0   ? UART_8N1 | SIO_BAUD_115200

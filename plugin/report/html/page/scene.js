@@ -45,11 +45,12 @@ async function loadScene(data) {
 
 async function sceneView(data) {
   const scene = await loadScene(data);
+  const hazards = scene.result.hazards.map((hazard) => `${count(hazard.count)} ${hazard.kind} on p${hazard.player}`);
   const views = [
     element("div", { class: "pair" }, screensView(scene), variablesView(scene)),
     timelineView(scene),
     notesView([...scene.result.notices, ...scene.notices]),
-    factsView(scene.result, ["Seed", scene.seed]),
+    factsView(scene.result, ["Hazards", hazards.join(", ") || "none"], ["Seed", scene.seed]),
   ];
   scene.moveTo(scene.onset);
   return views;
