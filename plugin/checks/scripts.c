@@ -107,7 +107,7 @@ static enum lsk_answer ask(struct lsk_scripts *scripts, const struct lsk_snippet
     const enum lsk_answer answer =
         function != 0 ? lsk_lua_game_ask(scripts->seats[player].game, function, rights, &error)
                       : LSK_ANSWER_ERROR;
-    if (answer == LSK_ANSWER_ERROR) {
+    if (error != NULL) {
         give_up(scripts, condition, player, error);
     }
     return answer;

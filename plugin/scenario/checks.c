@@ -67,7 +67,7 @@ static bool read_symbols(struct lsk_scenario *scenario, GError **error) {
     }
     for (uint32_t player = 0; player < scenario->players; player++) {
         plan->symbols[player] =
-            g_ptr_array_index(plan->symbol_tables, player % scenario->roms->len);
+            g_ptr_array_index(plan->symbol_tables, player % MAX(scenario->roms->len, 1));
     }
     const struct lsk_setting *extra = lsk_settings_next(scenario->settings, "symbols", &at);
     return extra == NULL || lsk_fail(error, "%s: give one symbol file for each ROM", extra->origin);

@@ -1,5 +1,11 @@
-/* Steps, seeded play and bots. */
+/* Steps, seeded play, bots, and the files that a console starts from. */
 #include "duet.h"
+
+#include "mgba/core.h"
+#include "mgba/libmgba.h"
+
+#include <mgba-util/vfs.h>
+#include <mgba/core/serialize.h>
 
 static void steps_wait_and_go_in_order(void **console) {
     g_autoptr(outcome) result =
@@ -63,10 +69,38 @@ static void users_files_are_never_written(void **console) {
     assert_int_equal(peeked(result, "0x0E000000:2", 1), 0x0209);
 }
 
+static void save_state_after(const char *console, int frames) {
+    g_autofree char *rom_path = g_strconcat(BUILD_DIR "/probes/duet.", console, NULL);
+    g_autofree char *path = scratch_path("title.ss1");
+    lsk_silence_mgba();
+    struct lsk_rom *rom = lsk_rom_open(rom_path, NULL);
+    struct mCore *core = lsk_core_new(&(struct lsk_loadout){.rom = rom});
+    core->reset(core);
+    for (int frame = 0; frame < frames; frame++) {
+        core->runFrame(core);
+    }
+    struct VFile *file = VFileOpen(path, O_RDWR | O_CREAT | O_TRUNC);
+    assert_true(mCoreSaveStateNamed(core, file, 0));
+    file->close(file);
+    lsk_core_free(core);
+    lsk_rom_free(rom);
+}
+
+static void one_console_starts_from_a_save_state(void **console) {
+    save_state_after(*console, 100);
+    g_autoptr(outcome) result = duet(
+        console, "all", FLAW_NONE, "--state p2:title.ss1 --tick tick8 --sync game.sum --peek age");
+    assert_verdict(result, "pass");
+    assert_in_range(peeked(result, "age", 1) - peeked(result, "age", 0), 95, 105);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        ON_BOTH(steps_wait_and_go_in_order),      ON("gba", seeded_play_keeps_to_its_keys_and_time),
-        ON_BOTH(bot_reads_presses_and_writes),    ON("gba", broken_bot_is_no_pass),
+        ON_BOTH(steps_wait_and_go_in_order),
+        ON("gba", seeded_play_keeps_to_its_keys_and_time),
+        ON_BOTH(bot_reads_presses_and_writes),
+        ON("gba", broken_bot_is_no_pass),
+        ON_BOTH(one_console_starts_from_a_save_state),
         ON("gba", users_files_are_never_written),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
