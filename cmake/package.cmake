@@ -5,7 +5,9 @@ install(FILES LICENSE ${top_pages} TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 if(LINKSOAK_ROMS)
-    install(DIRECTORY ${ROM_DIR} examples DESTINATION ${data})
+    install(DIRECTORY ${ROM_DIR} DESTINATION ${data})
+    # ROMs that a user has put among the examples are not ours to package.
+    install(DIRECTORY examples DESTINATION ${data} PATTERN roms EXCLUDE)
     # In a checkout, scenarios find their ROMs in build/roms.
     install(CODE "set(data [[${data}]])")
     install(CODE [[
@@ -28,6 +30,5 @@ set(CPACK_PACKAGE_DESCRIPTION "Joins 2-4 emulated Game Boys or GBAs, mistreats t
 and checks that lockstep survives.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mgba-qt, libmgba-dev")
 include(CPack)

@@ -31,7 +31,7 @@ static void assert_examples_run(const char *prefix) {
                 "! linksoak run $data/examples/clash/classic-gb.yaml --fault 'drop 9% from=3s'",
                 prefix);
     assert_runs("",
-                "grep -rHoP --include=*.yaml '[./\\w]*roms/[-.\\w]+' $data/examples |\n"
+                "grep -rHoP --include=*.yaml '[./]+/(build/)?roms/[-.\\w]+' $data/examples |\n"
                 "while IFS=: read file rom; do ls $(dirname $file)/$rom; done",
                 prefix);
 }
