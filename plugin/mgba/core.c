@@ -1,5 +1,6 @@
 #include "mgba/core.h"
 
+#include "mgba/gba/cartridge.h"
 #include "mgba/libmgba.h"
 
 #include <mgba/internal/gb/gb.h>
@@ -20,6 +21,14 @@ void lsk_silence_mgba(void) {
 /* mGBA writes into what it maps, even a ROM (for cartridge clocks), so each core gets a copy. */
 static struct VFile *private_copy(GBytes *bytes) {
     return VFileMemChunk(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+}
+
+static bool insert(struct mCore *core, const struct lsk_rom *rom) {
+    if (rom->cartridge == NULL) {
+        return core->loadROM(core, private_copy(rom->bytes));
+    }
+    lsk_cartridge_insert(rom->cartridge, core);
+    return true;
 }
 
 static void set_model(struct mCore *core, enum lsk_model model) {
@@ -44,7 +53,7 @@ static struct mCore *load(const struct lsk_loadout *loadout, GError **error) {
     /* A BIOS's start-up runs only where it has work to do: to wait for a download. */
     core->opts.skipBios = loadout->no_cartridge != (loadout->bios != NULL);
 
-    bool loaded = loadout->no_cartridge || core->loadROM(core, private_copy(loadout->rom->bytes)) ||
+    bool loaded = loadout->no_cartridge || insert(core, loadout->rom) ||
                   lsk_fail(error, "mGBA cannot load %s", loadout->rom->path);
     if (loaded && is_gb) {
         set_model(core, loadout->model);

@@ -1,5 +1,6 @@
 #include "mgba/rom.h"
 
+#include "mgba/gba/cartridge.h"
 #include "mgba/libmgba.h"
 
 #include <errno.h>
@@ -75,6 +76,7 @@ static bool read_image(struct lsk_rom *rom, struct VFile *file, GError **error) 
     file->seek(file, 0, SEEK_SET);
     const ssize_t count = file->read(file, bytes, (size_t)size);
     rom->bytes = g_bytes_new_take(bytes, (gsize)size);
+    rom->cartridge = platform == mPLATFORM_GBA ? lsk_cartridge_new(rom->bytes) : NULL;
     return (count == size || lsk_fail(error, "cannot read all of %s", rom->path)) &&
            check_whole(rom, error);
 }
@@ -103,6 +105,7 @@ void lsk_rom_free(struct lsk_rom *rom) {
     if (rom != NULL) {
         g_free(rom->path);
         g_bytes_unref(rom->bytes);
+        lsk_cartridge_free(rom->cartridge);
         g_free(rom);
     }
 }

@@ -9,6 +9,7 @@ struct lsk_rom {
     char *path;
     enum lsk_platform platform;
     GBytes *bytes;
+    struct lsk_cartridge *cartridge; /* may be NULL */
 };
 
 /* Takes what mGBA takes: a Game Boy or GBA image, a GBA ELF, or an archive that holds one. */

@@ -53,6 +53,19 @@ static void witnesses_see_no_short_cut(UNUSED_STATE) {
     }
 }
 
+/* Past 256 KB a ROM is mapped, not loaded. */
+static void a_large_rom_runs_like_a_small_one(UNUSED_STATE) {
+    g_autofree char *expected = digest_of("\"$PROBES\"/witness.gba", "--frames 30");
+    static const char *const sizes[] = {"300000", "1M", "2M", "20000001"};
+    for (size_t index = 0; index < G_N_ELEMENTS(sizes); index++) {
+        g_autoptr(outcome) padded =
+            shell("cp \"$PROBES\"/witness.gba large.gba && truncate -s %s large.gba", sizes[index]);
+        assert_int_equal(padded->status, 0);
+        g_autofree char *digest = digest_of("large.gba", "--frames 30");
+        assert_string_equal(digest, expected);
+    }
+}
+
 static void jobs_and_load_change_nothing(UNUSED_STATE) {
     static const char soak[] = "linksoak soak \"$BUILD\"/workloads/clash-hardened-gba.yaml "
                                "--frames 200 --seeds 6 --drop 5% --json";
@@ -84,6 +97,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_workload_is_exact),
         cmocka_unit_test(witnesses_see_no_short_cut),
+        cmocka_unit_test(a_large_rom_runs_like_a_small_one),
         cmocka_unit_test(jobs_and_load_change_nothing),
         cmocka_unit_test(long_runs_cross_the_wrap),
     };

@@ -1,0 +1,59 @@
+#include "mgba/gba/cartridge.h"
+
+#include "mgba/libmgba.h"
+
+#include <elf.h>
+#include <mgba-util/crc32.h>
+#include <mgba/internal/gba/gba.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum {
+    MIRRORED_SIZE = 1 << 20,
+};
+
+struct lsk_cartridge {
+    int pages;
+    size_t size;
+    uint32_t checksum;
+};
+
+struct lsk_cartridge *lsk_cartridge_new(GBytes *image) {
+    gsize size = 0;
+    const void *bytes = g_bytes_get_data(image, &size);
+    if (size <= SIZE_WORKING_RAM || size > SIZE_CART0 || size == MIRRORED_SIZE ||
+        memcmp(bytes, ELFMAG, SELFMAG) == 0) {
+        return NULL;
+    }
+    struct lsk_cartridge *cartridge = g_new(struct lsk_cartridge, 1);
+    *cartridge =
+        (struct lsk_cartridge){memfd_create("rom", MFD_CLOEXEC), size, doCrc32(bytes, size)};
+    if (write(cartridge->pages, bytes, size) != (ssize_t)size) {
+        g_clear_pointer(&cartridge, lsk_cartridge_free);
+    }
+    return cartridge;
+}
+
+void lsk_cartridge_free(struct lsk_cartridge *cartridge) {
+    if (cartridge != NULL) {
+        close(cartridge->pages);
+        g_free(cartridge);
+    }
+}
+
+void lsk_cartridge_insert(const struct lsk_cartridge *cartridge, struct mCore *core) {
+    struct GBA *board = core->board;
+    struct GBAMemory *memory = &board->memory;
+    GBALoadNull(board);
+    const void *mapped = mmap(memory->rom, cartridge->size, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_FIXED, cartridge->pages, 0);
+    g_assert(mapped == memory->rom);
+    board->pristineRomSize = cartridge->size;
+    board->romCrc32 = cartridge->checksum;
+    /* Any other size is a flash cartridge's, with zeros after the ROM. */
+    if ((cartridge->size & (cartridge->size - 1)) == 0) {
+        memory->romSize = cartridge->size;
+        memory->romMask = (uint32_t)cartridge->size - 1;
+    }
+    GBAVFameDetect(&memory->vfame, memory->rom, memory->romSize);
+}
