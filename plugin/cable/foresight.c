@@ -77,6 +77,9 @@ lsk_time lsk_port_steady_until(const struct lsk_cable *cable, uint32_t player, u
     if (address == LSK_REG_SC || (port->mode == LSK_MODE_MULTI && address != LSK_REG_RCNT)) {
         return cable->next_event;
     }
+    if (address == LSK_REG_SIOCNT && lsk_wires_si_grounded(cable, player)) {
+        return cable->next_event;
+    }
     if (address == LSK_REG_SIOCNT || address == LSK_REG_RCNT) {
         return pins_move(cable) ? cable->now : cable->next_event;
     }

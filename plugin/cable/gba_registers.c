@@ -43,7 +43,7 @@ static uint16_t read_control(struct lsk_cable *cable, uint32_t player) {
         return port->control | lsk_uart_read_status(port);
     default:
         return (uint16_t)((port->control & ~LSK_SIO_SI) |
-                          ((lsk_wires_levels(cable, player) & LSK_PIN_SI) != 0 ? LSK_SIO_SI : 0));
+                          (lsk_wires_si_is_high(cable, player) ? LSK_SIO_SI : 0));
     }
 }
 
@@ -132,7 +132,7 @@ static void write_pins(struct lsk_cable *cable, uint32_t player, uint16_t value)
     struct lsk_port *port = &cable->ports[player];
     const enum lsk_mode mode_before = port->mode;
     const uint8_t low_before = mode_before == LSK_MODE_GPIO ? lsk_gpio_pulls_low(port) : 0;
-    port->si_was_high = (lsk_wires_levels(cable, player) & LSK_PIN_SI) != 0;
+    port->si_was_high = lsk_wires_si_is_high(cable, player);
     port->pins = value & RCNT_WRITABLE;
     lsk_cable_set_mode(cable, player, selected_mode(port));
 

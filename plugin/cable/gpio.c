@@ -7,7 +7,7 @@ uint8_t lsk_gpio_pulls_low(const struct lsk_port *port) {
 
 void lsk_gpio_watch_si(struct lsk_cable *cable, uint32_t player, const struct lsk_transfer *cause) {
     struct lsk_port *port = &cable->ports[player];
-    const bool high = (lsk_wires_levels(cable, player) & LSK_PIN_SI) != 0;
+    const bool high = lsk_wires_si_is_high(cable, player);
     if (port->si_was_high && !high) {
         lsk_port_interrupt(cable, player, cable->now + 1, cause);
     }

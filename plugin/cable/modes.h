@@ -22,6 +22,7 @@ uint8_t lsk_wires_clock_peers(const struct lsk_cable *cable, uint32_t player);
 uint32_t lsk_wires_upstream(const struct lsk_cable *cable, uint32_t player);
 uint32_t lsk_wires_downstream(const struct lsk_cable *cable, uint32_t player);
 bool lsk_wires_si_grounded(const struct lsk_cable *cable, uint32_t player);
+bool lsk_wires_si_is_high(const struct lsk_cable *cable, uint32_t player);
 /* The pins that are high. */
 uint8_t lsk_wires_levels(const struct lsk_cable *cable, uint32_t player);
 

@@ -132,7 +132,7 @@ static uint32_t incoming(const struct lsk_cable *cable, const struct lsk_port *o
         (source != LSK_NOBODY && cable->ports[source].clocking && source != transfer->owner)) {
         bits = UINT32_MAX;
     } else if (source == LSK_NOBODY || !lsk_has_player(moving, source)) {
-        bits = repeat((lsk_wires_levels(cable, player) & LSK_PIN_SI) != 0, count);
+        bits = repeat(lsk_wires_si_is_high(cable, player), count);
     } else if (transfer->disturbance.lag[player] > 0) {
         bits = lsk_transfer_hear(cable, transfer, source, player) >> below;
     } else {

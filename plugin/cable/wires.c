@@ -81,6 +81,11 @@ static bool parted(const struct lsk_cable *cable, uint32_t player, uint32_t peer
     return false;
 }
 
+bool lsk_wires_si_is_high(const struct lsk_cable *cable, uint32_t player) {
+    return !lsk_wires_si_grounded(cable, player) &&
+           (lsk_wires_levels(cable, player) & LSK_PIN_SI) != 0;
+}
+
 uint8_t lsk_wires_levels(const struct lsk_cable *cable, uint32_t player) {
     uint8_t low = pulls_low(cable, player);
     if (lsk_wires_si_grounded(cable, player)) {

@@ -122,17 +122,25 @@ static LSK_INLINE uint16_t immediate_word(const struct sprint *s) {
     return (uint16_t)(s->code[1] | s->code[2] << 8);
 }
 
-/* These reads move no event, so the sprint can go on. Each is its instruction's last cycle. */
-static LSK_INLINE enum step read_register(struct sprint *s, uint32_t address, uint8_t *value,
-                                          uint32_t bytes, int32_t cycles) {
+/* These accesses move no event and raise no interrupt, so the sprint can go on. Each is its
+ * instruction's last cycle. */
+static LSK_INLINE enum step use_register(struct sprint *s, bool writes, uint32_t address,
+                                         uint8_t *value, uint32_t bytes, int32_t cycles) {
     const uint32_t reg = address - GB_BASE_IO;
-    if (reg != GB_REG_LY && reg != GB_REG_IF && reg != GB_REG_IE) {
+    const bool is_idle_joypad = reg == GB_REG_JOYP && (s->memory->ie >> GB_IRQ_KEYPAD & 1) == 0;
+    const bool is_status = reg == GB_REG_LY || reg == GB_REG_IF || reg == GB_REG_IE;
+    if (writes ? !is_idle_joypad || lsk_may_be_watched(s->gb->console.write_watched, address)
+               : !is_idle_joypad && !is_status) {
         return STEP_DEFER;
     }
     struct SM83Core *cpu = s->gb->cpu;
     const int32_t start = cpu->cycles;
     cpu->cycles = s->last_tick + cpu->tMultiplier * (1 - 4 * (s->cycles_left - cycles + 1));
-    *value = cpu->memory.load8(cpu, (uint16_t)address);
+    if (writes) {
+        cpu->memory.store8(cpu, (uint16_t)address, (int8_t)*value);
+    } else {
+        *value = cpu->memory.load8(cpu, (uint16_t)address);
+    }
     cpu->cycles = start;
     return done(s, bytes, cycles);
 }
@@ -141,7 +149,7 @@ static LSK_INLINE enum step transfer(struct sprint *s, bool writes, uint32_t add
                                      uint8_t *value, uint32_t bytes, int32_t cycles) {
     uint8_t *place = plain_memory(s, address, writes);
     if (place == NULL) {
-        return writes || bytes == 0 ? STEP_DEFER : read_register(s, address, value, bytes, cycles);
+        return bytes == 0 ? STEP_DEFER : use_register(s, writes, address, value, bytes, cycles);
     }
     if (writes) {
         write_byte(s, place, *value);
