@@ -6,3 +6,4 @@ press: ["all:START@60+5"]
 random-input: true
 tick: game.tick
 sync: [game]
+labels: ../labels/classic.lua

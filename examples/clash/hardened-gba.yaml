@@ -6,5 +6,6 @@ press: ["all:START@60+5"]
 random-input: true
 tick: game.tick
 sync: [game]
+labels: ../labels/hardened.lua
 # NET_LOST or NET_DESYNCED
 aborted: net_status >= 5

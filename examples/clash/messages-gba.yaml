@@ -8,3 +8,4 @@ press: ["all:START@60+5"]
 random-input: true
 tick: game.tick
 sync: [game]
+labels: ../labels/messages.lua
