@@ -56,6 +56,19 @@ static void a_drop_shows_what_the_master_took_it_for(UNUSED_STATE) {
     assert_contains(run->out, "got FF pad: all keys");
 }
 
+static void normal_mode_on_the_gba_cable_brings_p1_nothing(UNUSED_STATE) {
+    const char *command = "linksoak run $PROBES/talker.gba --frames 16 --press p1:A@0+9 "
+                          "--trace n.txt --trace n.jsonl --cable";
+    g_autoptr(outcome) chained = shell("%s gba", command);
+    /* One of p2's 24 words is zero anyway. */
+    assert_int_equal(count_lines("n.txt", "^ {39}got 00$"), 23);
+    assert_int_equal(count_lines("n.jsonl", "misheard.:..\"player\":1,\"from\":2,\"word\":0}]"),
+                     23);
+    g_autoptr(outcome) crossed = shell("%s gb", command);
+    assert_int_equal(count_lines("n.txt", "normal-8 #"), 24);
+    assert_int_equal(count_lines("n.txt", "got "), 0);
+}
+
 static void a_trace_holds_hazards(UNUSED_STATE) {
     g_autoptr(outcome) run = shell("linksoak run $SOURCE/examples/zoo/late-rearm.yaml --no-report "
                                    "--trace t.jsonl --trace - | grep ' hazard  ' | head -1");
@@ -119,6 +132,7 @@ int main(void) {
         cmocka_unit_test(a_window_is_that_part_of_the_whole_trace),
         cmocka_unit_test(the_scheduler_leaves_no_mark_on_a_trace),
         cmocka_unit_test(a_drop_shows_what_the_master_took_it_for),
+        cmocka_unit_test(normal_mode_on_the_gba_cable_brings_p1_nothing),
         cmocka_unit_test(a_trace_holds_hazards),
         cmocka_unit_test(each_netcode_has_labels),
         cmocka_unit_test(a_labeller_keeps_state_for_each_stream),

@@ -14,7 +14,8 @@ static bool hears(const struct lsk_cable *cable, const struct lsk_transfer *tran
         return false;
     }
     if (lsk_mode_shifts(transfer->mode)) {
-        return cable->kind != LSK_CABLE_GBA || from + 1 == player;
+        /* On the GBA cable, p1 takes its grounded SI for the answer of p2. */
+        return cable->kind != LSK_CABLE_GBA || from == (player == 0 ? 1 : player - 1);
     }
     return transfer->mode == LSK_MODE_MULTI ||
            (transfer->mode == LSK_MODE_UART && from == transfer->owner);
