@@ -3,7 +3,6 @@
 enum {
     /* Padding, high bytes and settings inside the state are bridged up to this length. */
     LONGEST_BRIDGE = 8,
-    NEIGHBOURHOOD = 16,
     MOST_CLUSTERS = 32,
     /* If the tick does not end the step, nothing shows where the step ends. */
     MOST_UNLOCKED_CLUSTERS = 4,
@@ -42,8 +41,8 @@ static struct lsk_cluster cluster_at(const struct lsk_sharing *sharing, uint32_t
             lsk_activity_add(&cluster.activity, finding->activity);
         }
     }
-    cluster.by_tick = sharing->counter.cell + NEIGHBOURHOOD >= first &&
-                      sharing->counter.cell < first + cluster.span.size + NEIGHBOURHOOD;
+    cluster.by_tick = sharing->counter.cell + LSK_NEIGHBOURHOOD >= first &&
+                      sharing->counter.cell < first + cluster.span.size + LSK_NEIGHBOURHOOD;
     return cluster;
 }
 
@@ -108,7 +107,21 @@ static void keep_best(GArray *clusters, uint32_t most_unlocked) {
         }
     }
     g_array_set_size(clusters, kept);
-    g_array_sort(clusters, by_address);
+}
+
+/* Where a desync shows is compared, whenever it is written. */
+static void add_splits(GArray *clusters, const struct lsk_sharing *sharing) {
+    for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
+        bool missing = sharing->cells[cell].split;
+        for (guint index = 0; missing && index < clusters->len; index++) {
+            const struct lsk_span *span = &g_array_index(clusters, struct lsk_cluster, index).span;
+            missing = cell - span->cell >= span->size;
+        }
+        if (missing) {
+            const struct lsk_cluster cluster = {.span = {cell, 1}};
+            g_array_append_val(clusters, cluster);
+        }
+    }
 }
 
 GArray *lsk_select_clusters(const struct lsk_sharing *sharing, uint64_t *evidence) {
@@ -136,5 +149,7 @@ GArray *lsk_select_clusters(const struct lsk_sharing *sharing, uint64_t *evidenc
         cluster->locked = meets(&cluster->activity, locked);
     }
     keep_best(clusters, ends_with_tick ? 0 : MOST_UNLOCKED_CLUSTERS);
+    add_splits(clusters, sharing);
+    g_array_sort(clusters, by_address);
     return clusters;
 }

@@ -14,6 +14,7 @@ enum {
 /* In the order in which they are tried. */
 enum style {
     STYLE_AS_GIVEN,
+    STYLE_MAIN_KEYS,    /* L and R together are a common way to quit */
     STYLE_NO_MENU_KEYS, /* Start and Select pause or leave most games */
     STYLE_ALL_KEYS,     /* but some wait for them between rounds */
     STYLE_COUNT,
@@ -125,10 +126,11 @@ static struct lsk_scenario *scenario_in_style(const struct expedition *expeditio
             lsk_set_time(settings, "random-from", expedition->play_from);
         }
     }
-    if (style == STYLE_NO_MENU_KEYS) {
-        const uint32_t menu_keys = 1U << LSK_KEY_START | 1U << LSK_KEY_SELECT;
+    if (style == STYLE_MAIN_KEYS || style == STYLE_NO_MENU_KEYS) {
+        const uint32_t spared = 1U << LSK_KEY_START | 1U << LSK_KEY_SELECT |
+                                (style == STYLE_MAIN_KEYS ? 1U << LSK_KEY_L | 1U << LSK_KEY_R : 0);
         g_autofree char *keys =
-            lsk_keys_format((uint16_t)(lsk_all_keys(expedition->given->platform) & ~menu_keys));
+            lsk_keys_format((uint16_t)(lsk_all_keys(expedition->given->platform) & ~spared));
         lsk_settings_set(settings, "random-keys", keys);
     }
     return lsk_scenario_new(settings, error);
@@ -208,10 +210,14 @@ struct lsk_discovery *lsk_discover(const struct lsk_scenario *given, uint64_t se
     for (enum style style = STYLE_AS_GIVEN; style < STYLE_COUNT && discovery->not_linked == NULL &&
                                             worth_of(discovery->proposal) < WORTH_FULL;
          style++) {
-        if (suits(bare, style) && !try_style(&expedition, style, error)) {
+        const bool repeats = style == STYLE_NO_MENU_KEYS && given->platform != LSK_PLATFORM_GBA;
+        if (!repeats && suits(bare, style) && !try_style(&expedition, style, error)) {
             return NULL;
         }
     }
+    const enum lsk_mode mode = lsk_traffic_mode(&discovery->traffic);
+    discovery->one_way =
+        given->cable == LSK_CABLE_GBA && (mode == LSK_MODE_NORMAL_8 || mode == LSK_MODE_NORMAL_32);
     return g_steal_pointer(&discovery);
 }
 

@@ -11,6 +11,7 @@
 struct lsk_discovery {
     char *not_linked; /* why, and what to do; NULL if every console linked */
     struct lsk_traffic traffic;
+    bool one_way;                  /* it is mostly in normal mode, on the GBA cable */
     uint32_t runs;                 /* studied */
     struct lsk_proposal *proposal; /* NULL if there is none */
     enum lsk_lack lack;            /* and then why, if they linked */

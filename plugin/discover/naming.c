@@ -79,6 +79,16 @@ static bool is_equal(const struct lsk_sharing *sharing, struct lsk_span span) {
     return true;
 }
 
+/* The number that the cell is a byte of, or NULL. */
+static char *name_scalar(struct lsk_symbols *symbols, const struct lsk_layout *layout,
+                         uint32_t cell, struct lsk_span *span) {
+    g_autofree char *scalar = lsk_symbols_describe_data(symbols, lsk_layout_address(layout, cell));
+    scalar[strcspn(scalar, "+")] = '\0';
+    return find_cells(symbols, layout, scalar, cell, span) && span->size <= LARGEST_COUNTER
+               ? g_steal_pointer(&scalar)
+               : NULL;
+}
+
 /* The largest variable, member or element around a cell that is equal throughout, or NULL. */
 static char *name_whole(struct lsk_symbols *symbols, const struct lsk_sharing *sharing,
                         uint32_t cell, struct lsk_span *span) {
@@ -112,6 +122,9 @@ uint32_t lsk_name_state(struct lsk_symbols *symbols, const struct lsk_choice *ch
             char *name = names->len - before < MOST_MEMBERS
                              ? name_whole(symbols, sharing, cell, &span)
                              : NULL;
+            if (name == NULL && sharing->cells[cell].split) {
+                name = name_scalar(symbols, sharing->layout, cell, &span);
+            }
             if (name == NULL) {
                 span = (struct lsk_span){cell, end - cell};
                 name = name_bytes(symbols, sharing->layout, &span);
@@ -133,8 +146,12 @@ void lsk_name_suspects(struct lsk_symbols *symbols, const struct lsk_sharing *sh
             span.size++;
         }
         if (span.size > 0) {
-            g_ptr_array_add(names, name_bytes(symbols, sharing->layout, &span));
+            struct lsk_span whole;
+            char *name = name_scalar(symbols, sharing->layout, cell, &whole);
+            span = name != NULL ? whole : span;
+            g_ptr_array_add(names,
+                            name != NULL ? name : name_bytes(symbols, sharing->layout, &span));
         }
-        cell += MAX(span.size, 1);
+        cell = span.cell + MAX(span.size, 1);
     }
 }

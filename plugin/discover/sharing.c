@@ -12,6 +12,8 @@ enum {
     /* Longer than any input delay. */
     MEMORY_CLOCKS = LSK_CLOCKS_PER_SECOND,
     RESPONSE_CLOCKS = 2 * LSK_CLOCKS_PER_SECOND,
+    /* Longer than a rollback takes to mend a difference. */
+    SPLIT_CLOCKS = LSK_CLOCKS_PER_SECOND,
 };
 
 static uint32_t bit(uint32_t index) {
@@ -49,16 +51,42 @@ static bool consoles_meet(const struct lsk_sharing *sharing, uint32_t clean) {
     return is_most(met & clean, clean);
 }
 
+static const struct lsk_meetings *twin_of(const struct lsk_sharing *sharing, uint32_t index) {
+    for (uint32_t twin = 0; twin < index; twin++) {
+        if (sharing->meetings[twin].recording == sharing->meetings[index].recording->twin) {
+            return &sharing->meetings[twin];
+        }
+    }
+    return NULL;
+}
+
 /* How the cell differs from that of the recording's twin. */
 static struct lsk_period variation(const struct lsk_sharing *sharing, uint32_t index,
                                    uint32_t cell) {
-    const struct lsk_meetings *meetings = &sharing->meetings[index];
-    for (uint32_t twin = 0; twin < index; twin++) {
-        if (sharing->meetings[twin].recording == meetings->recording->twin) {
-            return lsk_probe_variation(meetings, &sharing->meetings[twin], cell);
+    const struct lsk_meetings *twin = twin_of(sharing, index);
+    return twin != NULL ? lsk_probe_variation(&sharing->meetings[index], twin, cell)
+                        : (struct lsk_period){0, 0};
+}
+
+static bool is_equal_until(const struct lsk_meetings *meetings, uint32_t cell, lsk_time time) {
+    const uint32_t parting = lsk_probe_parting(meetings, cell, 1);
+    return parting == LSK_NO_MEETING || lsk_meeting_at(meetings, parting)->times[0] > time;
+}
+
+/* Whether it followed the keys on all consoles alike for a while. What a console keeps for itself,
+ * such as a camera, may be equal through an introduction, but parts as soon as the keys count. */
+static bool follows_keys_in_step(const struct lsk_sharing *sharing, uint32_t cell) {
+    for (uint32_t index = 0; index < sharing->recordings; index++) {
+        const struct lsk_meetings *meetings = &sharing->meetings[index];
+        const lsk_time first = meetings->recording->treatment == LSK_TREATMENT_CLEAN
+                                   ? variation(sharing, index, cell).start
+                                   : 0;
+        if (first != 0 && is_equal_until(meetings, cell, first + MEMORY_CLOCKS) &&
+            is_equal_until(twin_of(sharing, index), cell, first + MEMORY_CLOCKS)) {
+            return true;
         }
     }
-    return (struct lsk_period){0, 0};
+    return false;
 }
 
 /* Whether, in any of those recordings, it is not as in the twin. What forgets a difference as soon
@@ -134,7 +162,8 @@ static struct lsk_cell_finding study(const struct lsk_sharing *sharing, uint32_t
         lsk_activity_add(&finding.activity, lsk_probe_activity(meetings, cell, parting));
     }
     /* A real desync can spoil a few runs, or all of them after a long time in step. */
-    if (is_most(finding.parted, clean) && finding.activity.changes < LONG_IN_STEP) {
+    if (is_most(finding.parted, clean) && finding.activity.changes < LONG_IN_STEP &&
+        (finding.activity.changes == 0 || !follows_keys_in_step(sharing, cell))) {
         return (struct lsk_cell_finding){.standing = LSK_STANDING_LOCAL};
     }
     if (finding.activity.changes == 0) {
@@ -156,7 +185,7 @@ static bool is_lively(const struct lsk_cell_finding *finding) {
 
 /* Cells that a real desync would show in. */
 static bool is_witness(const struct lsk_cell_finding *finding) {
-    return finding->nominated && is_lively(finding);
+    return finding->split || (finding->nominated && is_lively(finding));
 }
 
 /* State moves only when the game steps. What moves while it waits has a clock of its own. */
@@ -200,6 +229,55 @@ static void fall_back_on_cable(struct lsk_sharing *sharing) {
     }
 }
 
+/* Whether it stays apart for long in some clean run, or to the end of each in which it parts. */
+static bool stays_apart(const struct lsk_sharing *sharing, uint32_t cell) {
+    bool to_the_end = true;
+    for (uint32_t index = 0; index < sharing->recordings; index++) {
+        const struct lsk_meetings *meetings = &sharing->meetings[index];
+        if (!has(sharing->cells[cell].parted, index)) {
+            continue;
+        }
+        const lsk_time ticks = lsk_later(SPLIT_CLOCKS / lsk_later(meetings->interval, 1), LASTING);
+        if (lsk_probe_parting(meetings, cell, (uint32_t)ticks) != LSK_NO_MEETING) {
+            return true;
+        }
+        const uint32_t first = lsk_probe_parting(meetings, cell, 1);
+        to_the_end =
+            to_the_end && lsk_probe_parting(meetings, cell, meetings->list->len - first) == first;
+    }
+    return to_the_end;
+}
+
+/* What ignores the keys must have been seen to wait with the game, or it may count frames. */
+static bool was_state(const struct lsk_sharing *sharing, uint32_t cell) {
+    const struct lsk_cell_finding *finding = &sharing->cells[cell];
+    const bool ignores_keys = finding->standing == LSK_STANDING_SHARED || sharing->driven_by_cable;
+    return (ignores_keys && sharing->resumes && finding->activity.changes >= LONG_IN_STEP) ||
+           follows_keys_in_step(sharing, cell);
+}
+
+/* Further off lie sprites and text, which may well part for good when one player has won. */
+static bool is_by_state(const struct lsk_sharing *sharing, uint32_t cell) {
+    const uint32_t end = MIN(cell + LSK_NEIGHBOURHOOD + 1, sharing->layout->cells);
+    for (uint32_t near = cell - MIN(cell, LSK_NEIGHBOURHOOD); near < end; near++) {
+        if (sharing->cells[near].nominated) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* One byte of the state that splits for good is a desync, though all the rest holds. */
+static void find_splits(struct lsk_sharing *sharing) {
+    for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
+        struct lsk_cell_finding *finding = &sharing->cells[cell];
+        finding->split = finding->parted != 0 && finding->standing >= LSK_STANDING_SHARED &&
+                         is_by_state(sharing, cell) && stays_apart(sharing, cell) &&
+                         was_state(sharing, cell);
+        sharing->desynced |= finding->split ? finding->parted : 0;
+    }
+}
+
 /* A clean run in which most witnesses part is a desync, and says nothing against them. */
 static void judge_clean_runs(struct lsk_sharing *sharing) {
     uint64_t all = 0;
@@ -240,7 +318,7 @@ static void judge_treated_run(struct lsk_sharing *sharing, uint32_t index) {
     const bool loses_data = desynced && meetings->recording->treatment >= LSK_TREATMENT_DROPPED;
     for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
         struct lsk_cell_finding *finding = &sharing->cells[cell];
-        if (finding->standing > LSK_STANDING_SUSPECT && !loses_data &&
+        if (finding->standing > LSK_STANDING_SUSPECT && !loses_data && !finding->split &&
             sharing->impressions[cell] == LSK_STANDING_SHARED &&
             lsk_probe_parting(meetings, cell, 1) < onset) {
             finding->standing = LSK_STANDING_LOCAL;
@@ -312,6 +390,7 @@ void lsk_sharing_nominate(struct lsk_sharing *sharing, struct lsk_span span) {
 }
 
 void lsk_sharing_judge(struct lsk_sharing *sharing) {
+    find_splits(sharing);
     judge_clean_runs(sharing);
     for (uint32_t index = 0; index < sharing->recordings; index++) {
         if (sharing->meetings[index].recording->treatment != LSK_TREATMENT_CLEAN) {

@@ -8,6 +8,7 @@ enum {
     LSK_MAX_RECORDINGS = 32,
     /* What changes less often may be equal by luck. */
     LSK_LIVELY_CHANGES = 12,
+    LSK_NEIGHBOURHOOD = 16, /* cells */
 };
 
 enum lsk_standing {
@@ -23,6 +24,7 @@ enum lsk_standing {
 struct lsk_cell_finding {
     enum lsk_standing standing;
     bool nominated;
+    bool split;                   /* it was state, and came apart for good on a clean cable */
     uint32_t parted;              /* a bit for each recording in which it differs */
     struct lsk_activity activity; /* in the clean ones, until then */
 };

@@ -53,6 +53,10 @@ static void report_link(GString *text, const struct lsk_discovery *discovery) {
                                    traffic->modes[mode].exchanges, lsk_mode_name(mode));
         }
     }
+    if (discovery->one_way) {
+        g_string_append(text, "          on the GBA cable normal mode is one-way, and p1 receives "
+                              "0: for two-way, give --cable gb\n");
+    }
     g_string_append_printf(text, "traffic   %" PRIu64 " transfer%s from %.2f s on",
                            traffic->exchanges, traffic->exchanges == 1 ? "" : "s",
                            lsk_seconds(traffic->first));
@@ -215,6 +219,7 @@ json_object *lsk_json_discovery(const struct lsk_discovery *discovery) {
     json_object_object_add(object, "message", lsk_json_text(lsk_discovery_message(discovery)));
     json_object_object_add(object, "linked", json_object_new_boolean(!discovery->not_linked));
     add_link(object, &discovery->traffic);
+    json_object_object_add(object, "one_way", json_object_new_boolean(discovery->one_way));
     json_object_object_add(object, "tick",
                            proposal != NULL
                                ? lsk_json_text(lsk_settings_get(proposal->settings, "tick")->value)

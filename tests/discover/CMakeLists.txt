@@ -4,7 +4,7 @@ endif()
 
 set(folder OUTPUT_DIR ${PROBE_DIR})
 add_gba_rom(discover-comets SOURCES roms/comets.c roms/exchange.c ${folder})
-foreach(variant autopilot doomed flaky tally)
+foreach(variant autopilot doomed flaky nudged overtime tally)
     string(TOUPPER ${variant} define)
     add_gba_rom(discover-${variant} SOURCES roms/comets.c roms/exchange.c DEFINES ${define} ${folder})
 endforeach()

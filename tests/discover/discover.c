@@ -103,6 +103,45 @@ static void does_not_refine_a_real_desync_away(UNUSED_STATE) {
     }
 }
 
+static void one_member_that_splits_for_good_is_a_desync(UNUSED_STATE) {
+    g_autoptr(outcome) named =
+        shell("linksoak discover \"$PROBES\"/discover-nudged.gba --json " SHORT);
+    assert_verdict(named, "desync");
+    assert_int_equal(named->status, 1);
+    assert_contains(text_at(named, "/message"), "comets[1].y");
+    g_autoptr(outcome) repeated = shell("%s --no-report --json", text_at(named, "/command"));
+    assert_verdict(repeated, "desync");
+    g_autoptr(outcome) bare = shell("linksoak discover bare/discover-nudged.gba --json " SHORT);
+    assert_verdict(bare, "desync");
+}
+
+static void so_is_a_timer_beside_the_state(UNUSED_STATE) {
+    g_autoptr(outcome) found =
+        shell("linksoak discover \"$PROBES\"/discover-overtime.gba --json " SHORT);
+    assert_verdict(found, "desync");
+    assert_contains(text_at(found, "/message"), "time_left");
+}
+
+static void plays_without_l_and_r_or_with_the_keys_given(UNUSED_STATE) {
+    const char *command = "linksoak discover bare/discover-comets.gba --out keys.yaml --force "
+                          "--time 6s --seeds 1 --jobs 1";
+    g_autoptr(outcome) usual = shell("%s && cat keys.yaml", command);
+    assert_contains(usual->out, "random-keys: A,B,RIGHT,LEFT,UP,DOWN\n");
+    g_autoptr(outcome) given = shell("%s --random-keys A,LEFT && cat keys.yaml", command);
+    assert_contains(given->out, "random-keys: A,LEFT\n");
+    assert_string_equal(given->err, "");
+}
+
+static void says_that_normal_mode_is_one_way_on_the_gba_cable(UNUSED_STATE) {
+    const char *command = "linksoak discover \"$PROBES\"/talker.gba --press p1:A@0+9 --time 1s "
+                          "--no-random-input --jobs 1 --cable";
+    g_autoptr(outcome) chained = shell("%s gba", command);
+    assert_contains(chained->out, "give --cable gb\n");
+    g_autoptr(outcome) crossed = shell("%s gb", command);
+    assert_contains(crossed->out, "normal-8 mode");
+    assert_null(strstr(crossed->out, "one-way"));
+}
+
 static void replaces_a_file_only_when_asked(UNUSED_STATE) {
     write_scratch("discover-tug.yaml", "mine\n");
     const char *command = "linksoak discover bare/discover-tug.gb --press p1:START@20 --time 6s "
@@ -141,6 +180,10 @@ int main(void) {
         cmocka_unit_test(says_when_nothing_is_shared),
         cmocka_unit_test(says_when_the_consoles_never_link),
         cmocka_unit_test(does_not_refine_a_real_desync_away),
+        cmocka_unit_test(one_member_that_splits_for_good_is_a_desync),
+        cmocka_unit_test(so_is_a_timer_beside_the_state),
+        cmocka_unit_test(plays_without_l_and_r_or_with_the_keys_given),
+        cmocka_unit_test(says_that_normal_mode_is_one_way_on_the_gba_cable),
         cmocka_unit_test(keeps_a_given_tick_and_drops_a_files_faults),
     };
     return cmocka_run_group_tests(tests, copy_roms, NULL);

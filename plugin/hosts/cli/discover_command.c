@@ -117,6 +117,16 @@ static void print_text(const struct lsk_discovery *discovery, const char *path, 
     lsk_cli_print(text->str);
 }
 
+/* The notes are those for a scenario with seeded play, which discovery turns on later. */
+static struct lsk_scenario *load(const struct lsk_settings *settings, GError **error) {
+    g_autoptr(lsk_settings) as_played = lsk_settings_copy(settings);
+    if (lsk_settings_get(settings, "random-input") == NULL) {
+        lsk_settings_set(as_played, "random-input", "true");
+    }
+    g_autoptr(lsk_scenario) noted = lsk_cli_scenario(as_played, error);
+    return noted != NULL ? lsk_scenario_new(settings, error) : NULL;
+}
+
 static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **error) {
     g_autoptr(lsk_settings) settings = lsk_settings_copy(invocation->settings);
     const struct lsk_setting *count = lsk_settings_get(settings, "seeds");
@@ -129,7 +139,7 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
         !lsk_settings_count(settings, "jobs", 1, LSK_MAX_JOBS, &jobs, error)) {
         return LSK_EXIT_BAD_INPUT;
     }
-    g_autoptr(lsk_scenario) scenario = lsk_cli_scenario(settings, error);
+    g_autoptr(lsk_scenario) scenario = load(settings, error);
     g_autofree char *path = scenario != NULL ? choose_path(settings, error) : NULL;
     g_autoptr(lsk_discovery) discovery =
         path != NULL ? lsk_discover(scenario, seeds, (uint32_t)jobs, error) : NULL;

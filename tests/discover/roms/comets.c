@@ -4,7 +4,8 @@
  *
  * AUTOPILOT ignores the keys and plays by itself. FLAKY desyncs on a clean cable if p2 holds A at
  * one moment, and DOOMED whatever it holds. TALLY keeps a copy of the keys, and state that has
- * nothing to do with them. */
+ * nothing to do with them. NUDGED moves one comet by a pixel on p2, once, and all else holds.
+ * OVERTIME does that to a timer beside the comets, which is written after the step. */
 #include "exchange.h"
 
 #include <stdbool.h>
@@ -29,6 +30,9 @@ struct comet {
 
 volatile uint32_t steps = FIRST_TICK;
 EWRAM_BSS struct comet comets[MOST_PLAYERS];
+#ifdef OVERTIME
+EWRAM_BSS volatile uint16_t time_left;
+#endif
 uint16_t queue[QUEUE][MOST_PLAYERS];
 volatile int16_t camera;
 
@@ -88,6 +92,14 @@ int main(void) {
             step(queue[(received - slot * LAG_PER_SLOT) % QUEUE], &dust);
         }
         camera = comets[slot].x;
+#ifdef OVERTIME
+        if (received >= slot * LAG_PER_SLOT) {
+            time_left = (uint16_t)(time_left - 1 - (slot == 1 && steps == FLAKY_FROM));
+        }
+#endif
+#ifdef NUDGED
+        comets[1].y = (int16_t)(comets[1].y + (slot == 1 && steps == FLAKY_FROM));
+#endif
 #if defined(FLAKY) || defined(DOOMED)
         misbehave(slot, pad, &dust);
 #endif
