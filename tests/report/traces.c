@@ -60,11 +60,13 @@ static void normal_mode_on_the_gba_cable_brings_p1_nothing(UNUSED_STATE) {
     const char *command = "linksoak run $PROBES/talker.gba --frames 16 --press p1:A@0+9 "
                           "--trace n.txt --trace n.jsonl --cable";
     g_autoptr(outcome) chained = shell("%s gba", command);
+    assert_string_equal(chained->err, "");
     /* One of p2's 24 words is zero anyway. */
     assert_int_equal(count_lines("n.txt", "^ {39}got 00$"), 23);
     assert_int_equal(count_lines("n.jsonl", "misheard.:..\"player\":1,\"from\":2,\"word\":0}]"),
                      23);
     g_autoptr(outcome) crossed = shell("%s gb", command);
+    assert_string_equal(crossed->err, "");
     assert_int_equal(count_lines("n.txt", "normal-8 #"), 24);
     assert_int_equal(count_lines("n.txt", "got "), 0);
 }
