@@ -146,6 +146,11 @@ static bool is_link_buffer(const struct lsk_recording *recording, uint32_t cell)
     return false;
 }
 
+/* A real desync can spoil a few runs, or all of them after a long time in step. */
+static bool soon_parts(const struct lsk_cell_finding *finding, uint32_t clean) {
+    return is_most(finding->parted, clean) && finding->activity.changes < LONG_IN_STEP;
+}
+
 static struct lsk_cell_finding study(const struct lsk_sharing *sharing, uint32_t clean,
                                      uint32_t cell) {
     struct lsk_cell_finding finding = {.standing = sharing->impressions[cell]};
@@ -161,8 +166,7 @@ static struct lsk_cell_finding study(const struct lsk_sharing *sharing, uint32_t
         finding.parted |= parting != LSK_NO_MEETING ? bit(index) : 0;
         lsk_activity_add(&finding.activity, lsk_probe_activity(meetings, cell, parting));
     }
-    /* A real desync can spoil a few runs, or all of them after a long time in step. */
-    if (is_most(finding.parted, clean) && finding.activity.changes < LONG_IN_STEP &&
+    if (soon_parts(&finding, clean) &&
         (finding.activity.changes == 0 || !follows_keys_in_step(sharing, cell))) {
         return (struct lsk_cell_finding){.standing = LSK_STANDING_LOCAL};
     }
@@ -219,10 +223,13 @@ static void fall_back_on_cable(struct lsk_sharing *sharing) {
         }
     }
     const uint32_t corrupted = treated(sharing, LSK_TREATMENT_CORRUPTED);
+    const uint32_t clean = treated(sharing, LSK_TREATMENT_CLEAN);
     for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
-        if (sharing->cells[cell].standing == LSK_STANDING_SHARED &&
-            !lsk_is_in_counter(sharing->meetings[0].recording, cell) &&
-            is_driven(sharing, corrupted, cell)) {
+        if (soon_parts(&sharing->cells[cell], clean)) {
+            sharing->cells[cell].standing = LSK_STANDING_LOCAL; /* the keys cannot vouch for it */
+        } else if (sharing->cells[cell].standing == LSK_STANDING_SHARED &&
+                   !lsk_is_in_counter(sharing->meetings[0].recording, cell) &&
+                   is_driven(sharing, corrupted, cell)) {
             sharing->cells[cell].standing = LSK_STANDING_DRIVEN;
             sharing->driven_by_cable = true;
         }
@@ -248,12 +255,24 @@ static bool stays_apart(const struct lsk_sharing *sharing, uint32_t cell) {
     return to_the_end;
 }
 
-/* What ignores the keys must have been seen to wait with the game, or it may count frames. */
+static bool begins_in_step(const struct lsk_sharing *sharing, uint32_t cell) {
+    for (uint32_t index = 0; index < sharing->recordings; index++) {
+        const struct lsk_meetings *meetings = &sharing->meetings[index];
+        if (has(sharing->cells[cell].parted, index) &&
+            !is_equal_until(meetings, cell, lsk_meeting_at(meetings, 0)->times[0] + SPLIT_CLOCKS)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* What ignores the keys may count frames or messages, so it has more to prove. */
 static bool was_state(const struct lsk_sharing *sharing, uint32_t cell) {
     const struct lsk_cell_finding *finding = &sharing->cells[cell];
     const bool ignores_keys = finding->standing == LSK_STANDING_SHARED || sharing->driven_by_cable;
-    return (ignores_keys && sharing->resumes && finding->activity.changes >= LONG_IN_STEP) ||
-           follows_keys_in_step(sharing, cell);
+    return (ignores_keys && sharing->resumes && finding->activity.changes >= LONG_IN_STEP &&
+            begins_in_step(sharing, cell)) ||
+           (!sharing->driven_by_cable && follows_keys_in_step(sharing, cell));
 }
 
 /* Further off lie sprites and text, which may well part for good when one player has won. */
