@@ -5,6 +5,9 @@
 #include "checks/scripts.h"
 #include "checks/ticks.h"
 
+/* A run does not end while ticks have stood, or failed to meet, for this long on a whole cable. */
+#define LSK_SUSPICIOUS_TIME ((lsk_time)LSK_CLOCKS_PER_SECOND)
+
 struct lsk_check_context {
     const struct lsk_scenario *scenario;
     struct lsk_rig *rig;
@@ -18,7 +21,9 @@ struct lsk_check {
     void (*tick)(struct lsk_check *check, const struct lsk_tick *tick);
     /* As one console begins a frame of its own. Its peers may be ahead or behind. */
     void (*console_frame)(struct lsk_check *check, uint32_t player);
-    void (*frame)(struct lsk_check *check);  /* after the frame's ticks */
+    void (*frame)(struct lsk_check *check); /* after the frame's ticks */
+    /* Whether it has a suspicion that running on would confirm or clear. */
+    bool (*is_unsettled)(const struct lsk_check *check);
     void (*finish)(struct lsk_check *check); /* once, if the run ends with no failure */
     void (*clear)(struct lsk_check *check);  /* before it is freed */
     const struct lsk_check_context *context;

@@ -123,6 +123,15 @@ void lsk_checks_frame(struct lsk_checks *checks) {
     }
 }
 
+bool lsk_checks_are_unsettled(const struct lsk_checks *checks) {
+    for (struct lsk_check *const *check = checks->list; *check != NULL; check++) {
+        if ((*check)->is_unsettled != NULL && (*check)->is_unsettled(*check)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks) {
     struct lsk_findings *findings = checks->context.findings;
     for (struct lsk_check **check = checks->list; *check != NULL; check++) {
@@ -134,7 +143,15 @@ enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks) {
     if (findings->failure.verdict != LSK_VERDICT_PASS) {
         return findings->failure.verdict;
     }
-    if (findings->checks_held == 0) {
+    if (findings->is_overtime && lsk_checks_are_unsettled(checks)) {
+        lsk_findings_doubt(findings, "The ticks were still not in step when the run ended. Run "
+                                     "for longer to see whether they recover");
+    }
+    if (findings->empty_sync != NULL && findings->checks_held > 0) {
+        lsk_findings_notice(findings, "%s", findings->empty_sync);
+    } else if (findings->empty_sync != NULL) {
+        lsk_findings_doubt(findings, "Nothing could have differed: %s", findings->empty_sync);
+    } else if (findings->checks_held == 0) {
         lsk_findings_doubt(
             findings, "%s",
             checks->ticks != NULL

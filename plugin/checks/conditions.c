@@ -70,11 +70,15 @@ static void frame(struct lsk_check *check) {
     for (uint32_t player = 0; player < check->context->rig->players; player++) {
         ask_each(check, player, true);
     }
+    check->context->findings->misses_goal = false;
     for (guint index = 0; index < conditions->len; index++) {
+        const struct lsk_condition *condition =
+            &g_array_index(conditions, struct lsk_condition, index);
         struct record *record = &((struct condition_check *)check)->records[index];
+        check->context->findings->misses_goal |= condition->kind == LSK_CONDITION_REACH &&
+                                                 record->said_yes != condition->snippet->players;
         if (record->offenders != 0) {
-            fail(check->context, &g_array_index(conditions, struct lsk_condition, index),
-                 record->offenders);
+            fail(check->context, condition, record->offenders);
             record->offenders = 0;
         }
     }

@@ -44,6 +44,10 @@ struct lsk_findings {
     struct lsk_failure failure; /* the earliest */
     char *doubt;                /* why the run cannot pass, if no check failed */
     bool halted;                /* a script broke, so there is no point in going on */
+    bool is_overtime;           /* the run is past its end, to settle a check */
+    const char *empty_sync;     /* why comparing the state proved nothing, or NULL */
+    bool excused_unused_state;  /* it was never written, in a run too short to blame for that */
+    bool misses_goal;           /* a `reach` has yet to be met */
     uint64_t ticks_compared;
     uint32_t checks_held; /* how many of the user's checks really ran */
     GPtrArray *notices;   /* of text */

@@ -153,11 +153,18 @@ static void frame(struct lsk_check *check) {
     }
 }
 
+static bool is_unsettled(const struct lsk_check *check) {
+    uint32_t player = 0;
+    return stalled_since((const struct hang_check *)check, &player) + LSK_SUSPICIOUS_TIME <=
+           check->context->rig->link->barrier;
+}
+
+/* A session that a person ends does not run on. */
 static void finish(struct lsk_check *check) {
     const lsk_time now = check->context->rig->link->barrier;
     uint32_t player = 0;
     const lsk_time since = stalled_since((const struct hang_check *)check, &player);
-    if (since + LSK_CLOCKS_PER_SECOND <= now) {
+    if (is_unsettled(check)) {
         lsk_findings_notice(check->context->findings,
                             "p%u's tick stood still for the last %.1f s: run for longer to see "
                             "whether that is a hang",
@@ -170,8 +177,11 @@ struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context) {
         return NULL;
     }
     struct hang_check *hang = g_new0(struct hang_check, 1);
-    hang->check = (struct lsk_check){
-        .tick = note_tick, .console_frame = look, .frame = frame, .finish = finish};
+    hang->check = (struct lsk_check){.tick = note_tick,
+                                     .console_frame = look,
+                                     .frame = frame,
+                                     .is_unsettled = is_unsettled,
+                                     .finish = finish};
     for (uint32_t player = 0; player < context->rig->players; player++) {
         lsk_console_observe(
             context->rig->consoles[player],

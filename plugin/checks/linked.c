@@ -18,10 +18,30 @@ static const char *cure(const struct lsk_link *link) {
                  "--press, and check --cable";
 }
 
+/* A delay so long that it, and not the game, kept the first transfer from ending. */
+static const struct lsk_rule *endless_delay(const struct lsk_link *link) {
+    for (guint index = 0; link->exchanges == 0 && index < link->faults.rules->len; index++) {
+        const struct lsk_armed_rule *armed = g_ptr_array_index(link->faults.rules, index);
+        const struct lsk_rule *rule = &armed->rule;
+        if ((rule->kind == LSK_FAULT_LATENCY || rule->kind == LSK_FAULT_JITTER) &&
+            armed->fired > link->transfers && (lsk_time)rule->amount >= link->barrier / 2) {
+            return rule;
+        }
+    }
+    return NULL;
+}
+
 static void finish(struct lsk_check *check) {
     const struct lsk_link *link = check->context->rig->link;
     const uint8_t left_out = (uint8_t)lsk_low_bits(link->cable.players) & ~link->linked_players;
-    if (left_out != 0) {
+    const struct lsk_rule *delay = endless_delay(link);
+    if (delay != NULL) {
+        lsk_findings_doubt(check->context->findings,
+                           "The consoles never linked: a %s of %g s outlasts the run. Check its "
+                           "unit (ms is milliseconds, m is minutes), or run for longer",
+                           LSK_FAULT_TRAITS[delay->kind].name,
+                           lsk_seconds((lsk_time)delay->amount));
+    } else if (left_out != 0) {
         g_autofree char *who = lsk_format_players(left_out);
         lsk_findings_doubt(check->context->findings, "%s never linked. %s",
                            link->linked_players == 0 ? "The consoles" : who, cure(link));

@@ -2,7 +2,7 @@
  *
  * A tick waits until every other console has had one of the same value, however much later. A
  * match uses up all the ticks before it, which lets counters wrap, skip and restart. */
-#include "checks/check.h"
+#include "checks/evidence.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -14,7 +14,8 @@ enum {
 
 struct backlog {
     GQueue ticks;
-    bool in_step; /* it has matched since its counter last restarted */
+    uint32_t stale; /* how many of the first are from a count that never matched, and restarted */
+    bool in_step;   /* it has matched since its counter last restarted */
     lsk_time alone_since;
     lsk_time latest;
     uint64_t latest_value;
@@ -24,8 +25,7 @@ struct backlog {
 struct lockstep_check {
     struct lsk_check check;
     struct backlog backlogs[LSK_MAX_PLAYERS];
-    uint8_t *first_state;
-    bool state_changed;
+    struct lsk_evidence *evidence;
 };
 
 static bool field_differs(const struct lsk_field *field, struct lsk_tick *const *ticks,
@@ -93,6 +93,13 @@ static void report_differences(const struct lsk_check_context *context,
     }
 }
 
+static bool states_agree(const struct lsk_check_context *context, const struct lsk_tick *first,
+                         const struct lsk_tick *second) {
+    return memcmp(first->state, second->state, context->state_size) == 0 ||
+           lsk_masked_equal(first->state, second->state, context->scenario->checks.mask,
+                            context->state_size);
+}
+
 static void compare(struct lockstep_check *lockstep, struct lsk_tick *const *ticks,
                     const struct lsk_tick *last) {
     const struct lsk_check_context *context = lockstep->check.context;
@@ -103,34 +110,40 @@ static void compare(struct lockstep_check *lockstep, struct lsk_tick *const *tic
         }
     }
     context->findings->ticks_compared++;
-    if (lockstep->first_state == NULL) {
-        lockstep->first_state = g_memdup2(last->state, context->state_size);
-    }
-    lockstep->state_changed = lockstep->state_changed ||
-                              memcmp(lockstep->first_state, last->state, context->state_size) != 0;
+    lsk_evidence_add(lockstep->evidence, last);
     for (uint32_t player = 1; player < context->rig->players; player++) {
-        if (memcmp(ticks[0]->state, ticks[player]->state, context->state_size) != 0 &&
-            !lsk_masked_equal(ticks[0]->state, ticks[player]->state, context->scenario->checks.mask,
-                              context->state_size)) {
+        if (!states_agree(context, ticks[0], ticks[player])) {
             report_differences(context, ticks, last);
             return;
         }
     }
 }
 
-static struct lsk_tick *find(const struct backlog *backlog, uint64_t value) {
-    for (const GList *link = backlog->ticks.head; link != NULL; link = link->next) {
-        if (((struct lsk_tick *)link->data)->value == value) {
-            return link->data;
+/* Stale ticks may be a round that the peer has yet to play, or a count that it never will, as on a
+ * title screen. Only the state tells which. */
+static struct lsk_tick *find(const struct lsk_check_context *context, const struct backlog *backlog,
+                             const struct lsk_tick *tick) {
+    uint32_t index = 0;
+    for (const GList *link = backlog->ticks.head; link != NULL; link = link->next, index++) {
+        struct lsk_tick *other = link->data;
+        if (other->value == tick->value &&
+            (index >= backlog->stale || (other->restarts && tick->restarts) ||
+             states_agree(context, other, tick))) {
+            return other;
         }
     }
     return NULL;
 }
 
+static void drop_first(struct backlog *backlog) {
+    g_free(g_queue_pop_head(&backlog->ticks));
+    backlog->stale -= backlog->stale > 0;
+}
+
 static void use_up(struct backlog *backlog, const struct lsk_tick *match) {
     for (bool done = false; !done;) {
-        g_autofree struct lsk_tick *first = g_queue_pop_head(&backlog->ticks);
-        done = first == match;
+        done = g_queue_peek_head(&backlog->ticks) == match;
+        drop_first(backlog);
     }
     backlog->in_step = true;
     backlog->alone_since = LSK_NEVER;
@@ -140,14 +153,13 @@ static void add(struct lockstep_check *lockstep, const struct lsk_tick *tick) {
     struct backlog *backlog = &lockstep->backlogs[tick->player];
     const size_t size = sizeof *tick + lockstep->check.context->state_size;
     if (tick->restarts) {
-        /* What it counted on its own, as on a title screen, must not meet a peer's new ticks. */
         if (!backlog->in_step) {
-            g_queue_clear_full(&backlog->ticks, g_free);
+            backlog->stale = backlog->ticks.length;
         }
         backlog->in_step = false;
     }
     if (backlog->ticks.length >= MIN(MOST_WAITING_TICKS, MOST_WAITING_BYTES / size)) {
-        g_free(g_queue_pop_head(&backlog->ticks));
+        drop_first(backlog);
     }
     if (tick->counts) {
         g_queue_push_tail(&backlog->ticks, g_memdup2(tick, size));
@@ -168,8 +180,21 @@ static void start_afresh_if_all_are_out(struct lockstep_check *lockstep) {
     }
     for (uint32_t player = 0; player < players; player++) {
         g_queue_clear_full(&lockstep->backlogs[player].ticks, g_free);
+        lockstep->backlogs[player].stale = 0;
         lockstep->backlogs[player].alone_since = LSK_NEVER;
     }
+}
+
+static bool is_unsettled(const struct lsk_check *check) {
+    const struct lsk_check_context *context = check->context;
+    const lsk_time whole_since = lsk_whole_since(context->rig);
+    for (uint32_t player = 0; player < context->rig->players; player++) {
+        const struct backlog *backlog = &((const struct lockstep_check *)check)->backlogs[player];
+        if (backlog->latest < lsk_later(backlog->alone_since, whole_since) + LSK_SUSPICIOUS_TIME) {
+            return false;
+        }
+    }
+    return context->findings->ticks_compared > 0;
 }
 
 /* Consoles that were in step, and now all tick on without ever meeting, have parted ways. */
@@ -211,7 +236,7 @@ static void match(struct lsk_check *check, const struct lsk_tick *tick) {
     ticks[tick->player] = g_queue_peek_tail(&lockstep->backlogs[tick->player].ticks);
     for (uint32_t player = 0; player < players; player++) {
         if (player != tick->player &&
-            (ticks[player] = find(&lockstep->backlogs[player], tick->value)) == NULL) {
+            (ticks[player] = find(check->context, &lockstep->backlogs[player], tick)) == NULL) {
             check_parted(lockstep, tick);
             return;
         }
@@ -233,11 +258,7 @@ static void finish(struct lsk_check *check) {
             check->context->scenario->checks.tick.where);
         return;
     }
-    findings->checks_held++;
-    if (!lockstep->state_changed && findings->ticks_compared > 1) {
-        lsk_findings_notice(findings,
-                            "the compared state never changed: check --sync, and the input");
-    }
+    lsk_evidence_weigh(lockstep->evidence);
 }
 
 static void clear(struct lsk_check *check) {
@@ -245,7 +266,7 @@ static void clear(struct lsk_check *check) {
     for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
         g_queue_clear_full(&lockstep->backlogs[player].ticks, g_free);
     }
-    g_free(lockstep->first_state);
+    lsk_evidence_free(lockstep->evidence);
 }
 
 struct lsk_check *lsk_lockstep_check_new(const struct lsk_check_context *context) {
@@ -253,7 +274,9 @@ struct lsk_check *lsk_lockstep_check_new(const struct lsk_check_context *context
         return NULL;
     }
     struct lockstep_check *lockstep = g_new0(struct lockstep_check, 1);
-    lockstep->check = (struct lsk_check){.tick = match, .finish = finish, .clear = clear};
+    lockstep->check = (struct lsk_check){
+        .tick = match, .is_unsettled = is_unsettled, .finish = finish, .clear = clear};
+    lockstep->evidence = lsk_evidence_new(context);
     for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
         lockstep->backlogs[player].alone_since = LSK_NEVER;
     }

@@ -3,7 +3,7 @@
 #include "mgba/memory.h"
 
 enum {
-    /* A counter may step by more than one; a larger jump is a restart. */
+    /* A counter may step by more than one; a larger jump is a restart, unless it is its habit. */
     LARGEST_STEP = 16,
 };
 
@@ -11,6 +11,8 @@ struct counter {
     struct lsk_ticks *ticks;
     const struct lsk_place *place;
     uint64_t value; /* as last handed over */
+    uint64_t last_jump;
+    uint64_t last_step; /* the last jump that was no restart */
     /* A counter of several bytes may be written in parts. A value that is not the next one waits
      * here, in case it is only half written. */
     struct lsk_tick *unfinished;
@@ -60,6 +62,16 @@ static struct lsk_tick *sample(const struct lsk_ticks *ticks, const struct lsk_c
     return tick;
 }
 
+static bool is_restart(const struct counter *counter, uint64_t value) {
+    const uint64_t jump = distance(counter, counter->value, value);
+    if (jump == 1 || distance(counter, value, counter->value) == 1 || jump == counter->last_step ||
+        jump == counter->last_jump) {
+        return false;
+    }
+    /* From 249 to 0 is a short way round a byte, but no wrap for a counter that steps by one. */
+    return jump > LARGEST_STEP || value < counter->value;
+}
+
 static void finish(struct counter *counter) {
     struct lsk_tick *tick = g_steal_pointer(&counter->unfinished);
     counter->bytes_written = 0;
@@ -67,8 +79,11 @@ static void finish(struct counter *counter) {
         g_free(tick);
         return;
     }
-    tick->restarts = distance(counter, counter->value, tick->value) > LARGEST_STEP &&
-                     distance(counter, tick->value, counter->value) > 1;
+    tick->restarts = is_restart(counter, tick->value);
+    counter->last_jump = distance(counter, counter->value, tick->value);
+    if (!tick->restarts) {
+        counter->last_step = counter->last_jump;
+    }
     counter->value = tick->value;
     g_queue_push_tail(&counter->done, tick);
 }
@@ -109,6 +124,7 @@ static void powered(void *context, struct lsk_console *console, bool on) {
     struct counter *counter = context;
     g_clear_pointer(&counter->unfinished, g_free);
     counter->bytes_written = 0;
+    counter->last_jump = counter->last_step = 0;
     if (on) {
         counter->value = counter->place->is_function ? 0 : read_counter(counter->place, console);
     }

@@ -95,14 +95,20 @@ void lsk_run_free(struct lsk_run *run) {
 }
 
 bool lsk_run_step(struct lsk_run *run) {
-    run->frames++;
-    const lsk_time time = lsk_earlier(run->frames * LSK_CLOCKS_PER_FRAME, run->end);
+    struct lsk_findings *findings = &run->findings;
+    const lsk_time frame_end = ++run->frames * LSK_CLOCKS_PER_FRAME;
+    findings->is_overtime = run->rig->link->barrier >= run->end;
+    const lsk_time time = findings->is_overtime ? frame_end : lsk_earlier(frame_end, run->end);
     lsk_rig_advance(run->rig, time);
     lsk_scripts_frame(run->scripts);
     lsk_checks_frame(run->checks);
     steer(run);
-    return time < run->end && !run->findings.halted &&
-           run->findings.failure.verdict == LSK_VERDICT_PASS;
+    if (findings->halted || findings->failure.verdict != LSK_VERDICT_PASS) {
+        return false;
+    }
+    /* A goal that is missed at the end has decided the run already. */
+    return time < run->end || (time < run->end + run->scenario->checks.timeout &&
+                               !findings->misses_goal && lsk_checks_are_unsettled(run->checks));
 }
 
 /* A rule that never fired tested nothing, though its author thinks that it did. */
@@ -134,6 +140,12 @@ enum lsk_verdict lsk_run_finish(struct lsk_run *run) {
     }
     run->verdict = lsk_checks_finish(run->checks);
     run->digest = lsk_rig_digest(run->rig);
+    if (run->findings.is_overtime) {
+        lsk_findings_notice(&run->findings,
+                            "the ticks had stopped or parted when the time was up, so the run went "
+                            "on for %.1f s to see what came of it",
+                            lsk_seconds(run->rig->link->barrier - run->end));
+    }
     notice_idle_rules(run);
     return run->verdict;
 }

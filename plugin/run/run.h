@@ -46,7 +46,8 @@ void lsk_run_free(struct lsk_run *run);
 typedef struct lsk_run lsk_run;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lsk_run, lsk_run_free)
 
-/* Runs a frame. False when the run is over: at its end, or with the frame in which it failed. */
+/* Runs a frame. False when the run is over: at its end, or with the frame in which it failed.
+ * It goes past its end, by at most the timeout, while the checks are unsettled. */
 bool lsk_run_step(struct lsk_run *run);
 enum lsk_verdict lsk_run_finish(struct lsk_run *run);
 

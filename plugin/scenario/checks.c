@@ -241,6 +241,7 @@ bool lsk_scenario_read_checks(struct lsk_scenario *scenario, GError **error) {
     plan->snippets = g_ptr_array_new_with_free_func((GDestroyNotify)lsk_snippet_free);
     plan->conditions = g_array_new(FALSE, FALSE, sizeof(struct lsk_condition));
     plan->timeout = (lsk_time)DEFAULT_TIMEOUT_SECONDS * LSK_CLOCKS_PER_SECOND;
+    plan->asked_length = scenario->length;
     plan->strings = g_string_chunk_new(LSK_MAX_WHERE_LENGTH);
     plan->steps = g_array_new(FALSE, FALSE, sizeof(struct lsk_step));
     plan->delivery.blanks = g_array_new(FALSE, FALSE, sizeof(uint64_t));

@@ -70,7 +70,8 @@ struct lsk_check_plan {
     uint8_t *mask;       /* the bits of them that are compared */
     GArray *peeks;
     lsk_time timeout;
-    GPtrArray *snippets; /* all that the scenario has */
+    lsk_time asked_length; /* of the run, before any search cuts it short */
+    GPtrArray *snippets;   /* all that the scenario has */
     GArray *conditions;
     const struct lsk_snippet *sync_while;   /* or NULL */
     const struct lsk_snippet *faults_after; /* or NULL */

@@ -53,6 +53,8 @@ static json_object *perform(void *context, uint64_t job) {
     json_object *record = lsk_result_to_record(&result);
     json_object_object_add(record, "starts", log.starts);
     lsk_record_set_number(record, "held_back", log.held_back);
+    lsk_record_set_number(record, "idle",
+                          run->findings.excused_unused_state && run->findings.checks_held == 1);
     return record;
 }
 
@@ -70,6 +72,7 @@ static bool collect(void *context, uint64_t job, json_object *record, const char
         return true;
     }
     survey->result = result;
+    survey->is_idle = lsk_record_number(record, "idle") != 0;
     survey->held_back = lsk_record_number(record, "held_back");
     const json_object *starts = json_object_object_get(record, "starts");
     for (size_t index = 0; index < json_object_array_length(starts); index++) {

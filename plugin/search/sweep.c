@@ -18,6 +18,9 @@ static const char *const DEFAULT_RULES[LSK_FAULT_KIND_COUNT] = {
     [LSK_FAULT_POWER_OFF] = "power-off for=1s", [LSK_FAULT_IRQ_LATE] = "irq-late by=2ms",
 };
 
+static const char IDLE_STATE[] =
+    "--sync holds only state that the game never wrote without a fault. Name state that it uses";
+
 struct sweep {
     const struct lsk_scenario *scenario;
     struct lsk_rule rule;
@@ -129,6 +132,10 @@ static void perform(void *context, uint64_t run, struct lsk_result *result) {
     const uint64_t frames = lsk_frames_in(sweep->scenario->length);
     if (result->verdict == LSK_VERDICT_INCONCLUSIVE && result->last_frame < frames) {
         branch(sweep, run, frames * LSK_CLOCKS_PER_FRAME, result);
+    }
+    /* One doubt is enough to keep the sweep from passing, and hides no failure. */
+    if (run == 0 && sweep->survey.is_idle && result->verdict == LSK_VERDICT_PASS) {
+        lsk_result_set_verdict(result, LSK_VERDICT_INCONCLUSIVE, IDLE_STATE, IDLE_STATE);
     }
 }
 
@@ -281,8 +288,14 @@ struct lsk_campaign *lsk_sweep(const struct lsk_scenario *scenario,
     const lsk_time extra = sweep.horizon != LSK_NEVER
                                ? sweep.horizon + duration_of(&sweep.rule) + scenario->checks.timeout
                                : 0;
-    const bool surveyed = sweep.scenario != NULL && lsk_survey_take(&sweep.survey, sweep.scenario,
-                                                                    extra, &options->crew, error);
+    if (sweep.scenario == NULL) {
+        return NULL;
+    }
+    /* State that only a fault makes the game write is still worth sweeping. */
+    struct lsk_scenario excerpt = *sweep.scenario;
+    excerpt.checks.asked_length = LSK_NEVER;
+    sweep.scenario = &excerpt;
+    const bool surveyed = lsk_survey_take(&sweep.survey, &excerpt, extra, &options->crew, error);
     G_GNUC_UNUSED g_autoptr(GArray) starts = sweep.survey.starts;
     return surveyed ? place_faults(&sweep, options, error) : NULL;
 }

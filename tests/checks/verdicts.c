@@ -4,6 +4,9 @@
 #define STATE " --sync game --ignore 'game.sides[].sparkle'"
 #define LOCKSTEP "--tick tick16" STATE
 #define DELIVERY "--send post --receive collect"
+#define LATE_END " --frames 210 --timeout 3s"
+#define LONG_STALL " --fault 'hog to=p1 from=2s for=2500ms'"
+#define LATE_ROUNDS "--tick late_tick --sync late_total --timeout 3s"
 
 static const char *const TICKS[] = {"tick8", "tick16", "round_tick", "advance"};
 
@@ -98,6 +101,69 @@ static void checking_nothing_is_inconclusive(void **console) {
            "Nothing was compared");
 }
 
+static void expect_notice(outcome *result, const char *part) {
+    assert_verdict(result, "pass");
+    assert_contains(text_at(result, "/notices/0"), part);
+    outcome_free(result);
+}
+
+static void trouble_near_the_end_is_settled(void **console) {
+    expect(duet(console, "p2", FLAW_SKIP, LOCKSTEP LATE_END), "desync", "tick16");
+    expect(duet(console, "p2", FLAW_SULK, LOCKSTEP LATE_END), "hang", "p2 stood");
+    expect_notice(duet(console, "all", FLAW_NONE, LOCKSTEP LATE_END LONG_STALL), "went on for");
+    expect(duet(console, "all", FLAW_NONE, LOCKSTEP LATE_END LONG_STALL " --reach 'age > 230'"),
+           "violation", "in time");
+}
+
+static void short_stall_or_outage_ends_on_time(void **console) {
+    static const char *const faults[] = {"hog to=p1 from=3s for=2s", "power-off to=p1 from=2s"};
+    for (size_t index = 0; index < G_N_ELEMENTS(faults); index++) {
+        g_autofree char *flags = g_strdup_printf(LOCKSTEP LATE_END " --fault '%s'", faults[index]);
+        g_autoptr(outcome) result = duet(console, "all", FLAW_NONE, flags);
+        assert_verdict(result, "pass");
+        assert_int_equal(number_at(result, "/frames"), 210);
+    }
+}
+
+static void state_that_cannot_differ_proves_nothing(void **console) {
+    expect(duet(console, "all", FLAW_NONE, "--tick tick16 --sync tick16"), "inconclusive",
+           "only the tick");
+    expect(duet(console, "all", FLAW_NONE, "--tick tick16 --sync tick16 --sync never_used"),
+           "inconclusive", "never wrote");
+    expect_notice(duet(console, "all", FLAW_NONE, "--tick tick16 --sync tick16 --always true"),
+                  "only the tick");
+    expect_notice(duet(console, "all", FLAW_NONE, "--tick tick16 --sync always_zero"),
+                  "never changed");
+}
+
+static void comparing_little_is_noticed(void **console) {
+    expect_notice(duet(console, "all", FLAW_NONE, LOCKSTEP " --sync-while 'steps < 3'"),
+                  "little was compared: 2 ticks");
+    expect_notice(duet(console, "all", FLAW_NONE, LOCKSTEP " --fault 'power-off to=p1 from=30f'"),
+                  "little was compared");
+}
+
+static void console_may_be_rounds_behind(void **console) {
+    g_autoptr(outcome) result = duet(console, "all", FLAW_NONE, LATE_ROUNDS);
+    assert_verdict(result, "pass");
+    assert_true(number_at(result, "/ticks_compared") > 60);
+    expect(duet(console, "p2", FLAW_CHEAT, LATE_ROUNDS), "desync", "late_total");
+}
+
+static void restart_near_the_top_is_no_wrap(void **console) {
+    expect(duet(console, "all", FLAW_NONE, "--tick short_tick --sync scratch"), "pass", "");
+}
+
+static void counter_may_take_long_strides(void **console) {
+    expect(duet(console, "all", FLAW_NONE, "--tick stride_tick" STATE), "pass", "");
+    expect(duet(console, "p2", FLAW_CHEAT, "--tick stride_tick" STATE), "desync", "at tick 2000");
+}
+
+static void endless_latency_is_named(void **console) {
+    expect(duet(console, "all", FLAW_NONE, LOCKSTEP " --latency 5m"), "inconclusive",
+           "latency of 300 s outlasts the run");
+}
+
 static void messages_arrive_once_and_in_order(void **console) {
     expect(duet(console, "all", FLAW_NONE, DELIVERY), "pass", "");
     expect(duet(console, "p2", FLAW_DEAF, DELIVERY), "violation", "came twice");
@@ -130,6 +196,14 @@ int main(void) {
         ON_BOTH(crash_is_found),
         ON_BOTH(giving_up_is_no_hang),
         ON_BOTH(checking_nothing_is_inconclusive),
+        ON_BOTH(trouble_near_the_end_is_settled),
+        ON_BOTH(short_stall_or_outage_ends_on_time),
+        ON_BOTH(state_that_cannot_differ_proves_nothing),
+        ON_BOTH(comparing_little_is_noticed),
+        ON_BOTH(console_may_be_rounds_behind),
+        ON_BOTH(restart_near_the_top_is_no_wrap),
+        ON_BOTH(counter_may_take_long_strides),
+        ON_BOTH(endless_latency_is_named),
         ON_BOTH(messages_arrive_once_and_in_order),
         ON("gba", debug_log_is_kept_and_may_be_fatal),
     };

@@ -14,6 +14,13 @@ static void it_finds_the_one_fragile_transfer(UNUSED_STATE) {
     assert_verdict(run, "desync");
 }
 
+static void state_that_is_never_written_does_not_pass(UNUSED_STATE) {
+    g_autoptr(outcome) sweep = shell("linksoak sweep " RELAY "--sync recovery --frames 20 "
+                                     "--transfers 10..12 --horizon 4f --json");
+    assert_verdict(sweep, "inconclusive");
+    assert_int_equal(number_at(sweep, "/runs"), 3);
+}
+
 /* Each line of the journal, against a run from power-on with that fault and as many frames. */
 static void cases_have_the_digests_of_whole_runs(UNUSED_STATE) {
     static const char *const rules[] = {"drop", "corrupt", "latency by=5ms", "hog for=9ms",
@@ -127,6 +134,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(it_waits_for_faults_after_and_for_steps),
         cmocka_unit_test(a_reach_is_asked_only_of_whole_runs),
+        cmocka_unit_test(state_that_is_never_written_does_not_pass),
         cmocka_unit_test(it_finds_the_one_fragile_transfer),
         cmocka_unit_test(cases_have_the_digests_of_whole_runs),
         cmocka_unit_test(a_hang_is_seen_beyond_the_horizon),

@@ -7,6 +7,10 @@
 
 enum {
     ROUND_STEPS = 40,
+    LATE_STEPS = 2 * ROUND_STEPS + 5,
+    LONG_STRIDE = 20,
+    FIRST_SHORT_TICK = 200,
+    LAST_SHORT_TICK = 249,
     FIRST_TICK = 0xFFB0,
     LOG_INFO = 3,
     LOG_FATAL = 0,
@@ -39,6 +43,15 @@ volatile uint16_t steps;
 volatile uint8_t tick8;
 volatile uint16_t tick16;
 volatile uint16_t round_tick;
+volatile uint16_t stride_tick;
+volatile uint8_t short_tick;
+volatile uint8_t scratch; /* differs only while short_tick restarts */
+volatile uint8_t always_zero;
+volatile uint8_t never_used;
+
+/* The follower plays these rounds LATE_STEPS after the leader. */
+volatile uint16_t late_tick;
+volatile uint8_t late_total;
 
 /* These count from power-on, so consoles are as far apart as their boots. */
 volatile uint16_t age;
@@ -114,6 +127,24 @@ static void misbehave(void) {
     } else if (flawed(FLAW_LEAVE)) {
         port_close();
         sulk();
+    } else if (flawed(FLAW_SKIP)) {
+        tick16 += 1000;
+    }
+}
+
+static void count_oddly(void) {
+    always_zero = never_used;
+    stride_tick += LONG_STRIDE;
+    if (short_tick == LAST_SHORT_TICK) {
+        scratch = mine;
+        short_tick = 0;
+    } else {
+        scratch = game.sum;
+        short_tick++;
+    }
+    if (leads || steps > LATE_STEPS) {
+        late_total = (uint8_t)(late_total + (flawed(FLAW_CHEAT) ? 2 : 1));
+        late_tick = late_tick == ROUND_STEPS ? 0 : (uint16_t)(late_tick + 1);
     }
 }
 
@@ -129,6 +160,7 @@ static NOINLINE void advance(uint8_t sent, uint8_t got) {
     tick8++;
     tick16++;
     round_tick = round_tick == ROUND_STEPS ? 0 : (uint16_t)(round_tick + 1);
+    count_oddly();
 }
 
 static void lead(uint8_t byte) {
@@ -163,6 +195,7 @@ static void title(void) {
 int main(void) {
     tick8 = (uint8_t)FIRST_TICK;
     tick16 = FIRST_TICK;
+    short_tick = FIRST_SHORT_TICK;
     irq_set(IRQ_VBLANK, on_vblank);
     irq_set(IRQ_SERIAL, on_serial);
     port_open();

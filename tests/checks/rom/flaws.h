@@ -16,6 +16,7 @@ enum flaw {
     FLAW_SEND_LATE,
     FLAW_DAWDLE,
     FLAW_LEAVE,
+    FLAW_SKIP,
 };
 
 enum {
