@@ -43,7 +43,7 @@ static const char *skip_spaces(const char *text) {
 
 static bool parse_decimal(const char *text, const char *example, struct decimal *number,
                           GError **error) {
-    *number = (struct decimal){.scale = 1};
+    *number = (struct decimal){.scale = 1, .unit = ""};
     const char *next = skip_spaces(text);
     uint32_t digit_count = 0;
     bool past_point = false;

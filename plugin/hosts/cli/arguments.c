@@ -64,7 +64,7 @@ bool lsk_cli_parse(const struct lsk_command *command, int count, char **argument
                    struct lsk_invocation *invocation, GError **error) {
     g_autoptr(lsk_settings) flags = lsk_settings_new();
     bool flags_ended = false;
-    for (char **next = arguments + 1; next < arguments + count;) {
+    for (char **next = arguments + 1; next < arguments + count && *next != NULL;) {
         if (flags_ended || (*next)[0] != '-') {
             g_ptr_array_add(invocation->operands, *next++);
         } else if (strcmp(*next, "--") == 0) {
