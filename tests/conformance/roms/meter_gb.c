@@ -32,7 +32,7 @@ static uint16_t transfer(uint8_t control) {
 }
 
 static uint16_t await_interrupt(void) {
-    for (uint8_t step = 0; step < PATIENCE_STEPS; step++) {
+    for (uint8_t step = 0; step < (uint8_t)PATIENCE_STEPS; step++) {
         if (REG_IF & SERIAL_FLAG) {
             return (uint16_t)step * (STEP_TURNS * STOPWATCH_TURN_CYCLES);
         }

@@ -63,7 +63,7 @@ static void wait_for_tick(void) {
 
 static void play(void) {
     REG_SVBK = STATE_BANK;
-    for (uint8_t byte = 0; byte < sizeof *TUG; byte++) {
+    for (uint8_t byte = 0; byte < (uint8_t)sizeof *TUG; byte++) {
         ((uint8_t *)TUG)[byte] = 0;
     }
     irq_set(IRQ_VBLANK, on_vblank);

@@ -122,7 +122,7 @@ static uint8_t look(uint8_t choice) {
 int main(void) {
     REG_P1 = 0;
     REG_HDMA(1) = 0xC0;
-    for (uint8_t source = 0; source <= IRQ_SERIAL; source++) {
+    for (uint8_t source = 0; source <= (uint8_t)IRQ_SERIAL; source++) {
         irq_set((enum irq)source, note_interrupt);
     }
     interrupts_on();
