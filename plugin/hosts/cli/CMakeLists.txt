@@ -1,21 +1,11 @@
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/main\\.c$")
 add_library(commands STATIC ${sources})
-target_include_directories(commands PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(commands PUBLIC engine viewer strict)
 
 file(RELATIVE_PATH preload_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR}/linksoak)
 set_source_files_properties(mgba_command.c PROPERTIES COMPILE_DEFINITIONS
     "LSK_PRELOAD_FOLDER=\"${preload_folder}\";LSK_PRELOAD_NAME=\"$<TARGET_FILE_NAME:preload>\"")
-
-# In the order of the help.
-foreach(command run soak sweep limits shrink test discover play mgba merge)
-    if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${command}_command.c)
-        string(TOUPPER ${command} name)
-        string(APPEND commands "LSK_COMMAND(${name})\n")
-    endif()
-endforeach()
-file(CONFIGURE OUTPUT commands.inc CONTENT "${commands}")
 
 add_executable(linksoak main.c)
 target_link_libraries(linksoak PRIVATE commands)

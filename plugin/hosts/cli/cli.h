@@ -29,10 +29,22 @@ struct lsk_command {
     enum lsk_exit (*perform)(const struct lsk_invocation *invocation, GError **error);
 };
 
-/* The build lists those that it has: run_command.c defines LSK_RUN_COMMAND. */
-#define LSK_COMMAND(name) extern const struct lsk_command LSK_##name##_COMMAND;
-#include "commands.inc"
-#undef LSK_COMMAND
+extern const struct lsk_command LSK_DISCOVER_COMMAND;
+extern const struct lsk_command LSK_RUN_COMMAND;
+extern const struct lsk_command LSK_SOAK_COMMAND;
+extern const struct lsk_command LSK_SWEEP_COMMAND;
+extern const struct lsk_command LSK_LIMITS_COMMAND;
+extern const struct lsk_command LSK_SHRINK_COMMAND;
+extern const struct lsk_command LSK_TEST_COMMAND;
+extern const struct lsk_command LSK_MERGE_COMMAND;
+extern const struct lsk_command LSK_PLAY_COMMAND;
+extern const struct lsk_command LSK_MGBA_COMMAND;
+
+/* commands.c. All of those in the order of the help, then NULL. */
+extern const struct lsk_command *const LSK_COMMANDS[];
+const char *lsk_command_operands(const struct lsk_command *command);
+/* Whether the group is one of `run`'s, whose help explains it for the other commands. */
+bool lsk_command_borrows(const struct lsk_command *command, const struct lsk_key_group *group);
 
 /* arguments.c. `arguments[0]` is the command's name. */
 bool lsk_cli_parse(const struct lsk_command *command, int count, char **arguments,

@@ -1,78 +1,65 @@
 #include "hosts/cli/cli.h"
 
 #include "base/suggest.h"
+#include "hosts/cli/help.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const struct lsk_command *const COMMANDS[] = {
-#define LSK_COMMAND(name) &LSK_##name##_COMMAND,
-#include "commands.inc"
-};
-
-static void print_overview(FILE *stream) {
-    fputs("linksoak joins emulated Game Boys or GBAs with a faulty link cable, and checks that\n"
-          "lockstep survives.\n\n",
-          stream);
-    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
-        const struct lsk_command *command = COMMANDS[index];
-        fprintf(stream, "  linksoak %-8s %-8s %s\n", command->name,
-                command->operands != NULL ? command->operands : "TARGET", command->summary);
-    }
-    fputs("\nTARGET is a scenario file, one ROM for all consoles, or one ROM each.\n"
-          "Exit status: 0 pass, 1 failure, 2 bad input, 3 inconclusive.\n"
-          "'linksoak COMMAND --help' lists a command's flags.\n",
-          stream);
-}
-
 static const struct lsk_command *find_command(const char *name, GError **error) {
-    const char *names[G_N_ELEMENTS(COMMANDS)];
-    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
-        names[index] = COMMANDS[index]->name;
-        if (strcmp(name, names[index]) == 0) {
-            return COMMANDS[index];
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    for (const struct lsk_command *const *command = LSK_COMMANDS; *command != NULL; command++) {
+        if (strcmp(name, (*command)->name) == 0) {
+            return *command;
         }
+        g_ptr_array_add(names, (gpointer)(*command)->name);
     }
-    g_autofree char *suggestion = lsk_suggest(name, names, G_N_ELEMENTS(names));
+    g_autofree char *suggestion = lsk_suggest(name, (const char *const *)names->pdata, names->len);
     lsk_fail(error, "'%s' is not a command.%s See 'linksoak --help'", name, suggestion);
     return NULL;
 }
 
-static bool asks_for_help(const char *argument) {
-    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
+static bool asks_for_help(char **arguments) {
+    const char *const *words = (const char *const *)arguments;
+    return g_strv_contains(words, "--help") || g_strv_contains(words, "-h");
+}
+
+/* `name` is a command's, or NULL. */
+static enum lsk_exit print_help(const char *name, GError **error) {
+    const struct lsk_command *command = name != NULL ? find_command(name, error) : NULL;
+    if (name != NULL && command == NULL) {
+        return LSK_EXIT_BAD_INPUT;
+    }
+    g_autofree char *text = command != NULL ? lsk_help_for(command) : lsk_help_overview();
+    lsk_cli_print(text);
+    return LSK_EXIT_PASS;
 }
 
 static enum lsk_exit perform(int count, char **arguments, GError **error) {
+    if (strcmp(arguments[1], "--version") == 0) {
+        lsk_cli_print("linksoak " LSK_VERSION "\n");
+        return LSK_EXIT_PASS;
+    }
+    if (strcmp(arguments[1], "help") == 0) {
+        return print_help(arguments[2], error);
+    }
+    if (asks_for_help(arguments + 1)) {
+        return print_help(arguments[1][0] != '-' ? arguments[1] : NULL, error);
+    }
     const struct lsk_command *command = find_command(arguments[1], error);
-    if (command == NULL) {
-        return LSK_EXIT_BAD_INPUT;
-    }
-    for (int index = 2; index < count; index++) {
-        if (asks_for_help(arguments[index])) {
-            lsk_cli_print_help(command);
-            return LSK_EXIT_PASS;
-        }
-    }
     g_autoptr(lsk_settings) settings = lsk_settings_new();
     g_autoptr(GPtrArray) operands = g_ptr_array_new();
     struct lsk_invocation invocation = {arguments[0], settings, operands};
-    return lsk_cli_parse(command, count - 1, arguments + 1, &invocation, error)
+    return command != NULL && lsk_cli_parse(command, count - 1, arguments + 1, &invocation, error)
                ? command->perform(&invocation, error)
                : LSK_EXIT_BAD_INPUT;
 }
 
 int main(int count, char **arguments) {
     if (count < 2) {
-        print_overview(stderr);
+        g_autofree char *text = lsk_help_overview();
+        fputs(text, stderr);
         return LSK_EXIT_BAD_INPUT;
-    }
-    if (asks_for_help(arguments[1]) || strcmp(arguments[1], "help") == 0) {
-        print_overview(stdout);
-        return LSK_EXIT_PASS;
-    }
-    if (strcmp(arguments[1], "--version") == 0) {
-        puts("linksoak " LSK_VERSION);
-        return LSK_EXIT_PASS;
     }
     lsk_silence_mgba();
     g_autoptr(GError) error = NULL;
@@ -80,6 +67,11 @@ int main(int count, char **arguments) {
     if (error != NULL) {
         lsk_cli_warn("%s", error->message);
         return LSK_EXIT_BAD_INPUT;
+    }
+    /* A script must not take half of its JSON for a pass. */
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        lsk_cli_warn("the output could not be written in full");
+        return status == LSK_EXIT_FAILURE ? LSK_EXIT_FAILURE : LSK_EXIT_BAD_INPUT;
     }
     return (int)status;
 }

@@ -8,7 +8,7 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
 
 const struct lsk_command LSK_SHRINK_COMMAND = {
     .name = "shrink",
-    .summary = "minimise a failure",
+    .summary = "cut a failing run down to the faults that it needs",
     .example = "linksoak shrink game.yaml --drop 5% --seed 17",
     .keys = (const struct lsk_key_group *const[]){&LSK_CONSOLE_KEYS, &LSK_RUN_KEYS, &LSK_FAULT_KEYS,
                                                   &LSK_INPUT_KEYS, &LSK_CHECK_KEYS,

@@ -1,12 +1,7 @@
 /* Writes the man page and the bash completion from the commands' own tables. The build runs it. */
-#include "hosts/cli/cli.h"
+#include "hosts/cli/help.h"
 
 #include <stdio.h>
-
-static const struct lsk_command *const COMMANDS[] = {
-#define LSK_COMMAND(name) &LSK_##name##_COMMAND,
-#include "commands.inc"
-};
 
 static const char MAN_START[] =
     ".TH LINKSOAK 1 \"\" \"linksoak " LSK_VERSION "\"\n"
@@ -35,10 +30,6 @@ static const char COMPLETION_END[] =
     "}\n"
     "complete -o default -F _linksoak linksoak\n";
 
-static bool is_flag(const struct lsk_key_spec *key) {
-    return (key->flags & LSK_KEY_FILE_ONLY) == 0;
-}
-
 /* The text, shown as it is, between two pieces of roff. */
 static void put_text(GString *page, const char *before, const char *text, const char *after) {
     g_autoptr(GString) plain = g_string_new(text);
@@ -49,40 +40,32 @@ static void put_text(GString *page, const char *before, const char *text, const 
 }
 
 static void put_group(GString *page, const struct lsk_key_group *group) {
-    for (const struct lsk_key_spec *key = group->keys; key->name != NULL; key++) {
-        if (is_flag(key)) {
-            put_text(page, ".TP\n\\fB\\-\\-", key->name, "\\fR ");
-            put_text(page, "\\fI", key->argument != NULL ? key->argument : "",
-                     (key->flags & LSK_KEY_REPEATS) != 0 ? "\\fR +\n" : "\\fR\n");
-            put_text(page, "", key->help, "\n");
-        }
+    g_autoptr(GPtrArray) flags = lsk_help_flags(group);
+    put_text(page, ".PP\n", group->title, ":\n");
+    for (guint index = 0; index < flags->len; index++) {
+        const struct lsk_key_spec *key = g_ptr_array_index(flags, index);
+        put_text(page, ".TP\n\\fB\\-\\-", key->name, "\\fR ");
+        put_text(page, "\\fI", key->argument != NULL ? key->argument : "",
+                 (key->flags & LSK_KEY_REPEATS) != 0 ? "\\fR +\n" : "\\fR\n");
+        put_text(page, "", key->help, "\n");
     }
-}
-
-/* The groups of a scenario file serve several commands, so they are listed once, at the end. */
-static bool is_shared(const struct lsk_key_group *group) {
-    const struct lsk_key_group *const *each = LSK_SCENARIO_KEYS;
-    while (*each != NULL && *each != group) {
-        each++;
-    }
-    return *each != NULL;
 }
 
 static void put_command(GString *page, const struct lsk_command *command) {
     put_text(page, ".SS linksoak ", command->name, " ");
-    put_text(page, "", command->operands != NULL ? command->operands : "TARGET", "\n");
+    put_text(page, "", lsk_command_operands(command), "\n");
     put_text(page, "", command->summary, "\n");
     put_text(page, ".IP\n", command->example, "\n");
-    const char *separator = ".PP\nShared flags: ";
+    const char *separator = ".PP\nFlags as for \\fBrun\\fR: ";
     for (const struct lsk_key_group *const *group = command->keys; *group != NULL; group++) {
-        if (is_shared(*group)) {
+        if (lsk_command_borrows(command, *group)) {
             put_text(page, separator, (*group)->title, "");
             separator = ", ";
         }
     }
     g_string_append(page, separator[0] == ',' ? ".\n" : "");
     for (const struct lsk_key_group *const *group = command->keys; *group != NULL; group++) {
-        if (!is_shared(*group)) {
+        if (!lsk_command_borrows(command, *group)) {
             put_group(page, *group);
         }
     }
@@ -91,13 +74,8 @@ static void put_command(GString *page, const struct lsk_command *command) {
 static GString *man_page(void) {
     GString *page = g_string_new(MAN_START);
     g_string_append(page, ".SH COMMANDS\n");
-    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
-        put_command(page, COMMANDS[index]);
-    }
-    g_string_append(page, ".SH SHARED FLAGS\nA scenario file has the same names as its keys.\n");
-    for (const struct lsk_key_group *const *group = LSK_SCENARIO_KEYS; *group != NULL; group++) {
-        put_text(page, ".SS ", (*group)->title, "\n");
-        put_group(page, *group);
+    for (const struct lsk_command *const *command = LSK_COMMANDS; *command != NULL; command++) {
+        put_command(page, *command);
     }
     return g_string_append(page, MAN_END);
 }
@@ -105,10 +83,10 @@ static GString *man_page(void) {
 static void put_flags(GString *script, const struct lsk_command *command) {
     g_string_append_printf(script, "    2:%s) words='", command->name);
     for (const struct lsk_key_group *const *group = command->keys; *group != NULL; group++) {
-        for (const struct lsk_key_spec *key = (*group)->keys; key->name != NULL; key++) {
-            if (is_flag(key)) {
-                g_string_append_printf(script, " --%s", key->name);
-            }
+        g_autoptr(GPtrArray) flags = lsk_help_flags(*group);
+        for (guint index = 0; index < flags->len; index++) {
+            const struct lsk_key_spec *key = g_ptr_array_index(flags, index);
+            g_string_append_printf(script, " --%s", key->name);
         }
     }
     g_string_append(script, "' ;;\n");
@@ -119,12 +97,12 @@ static GString *completion(void) {
                                    "    local words\n"
                                    "    case $((COMP_CWORD > 1 ? 2 : 1)):${COMP_WORDS[1]} in\n"
                                    "    1:*) words='--version");
-    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
-        g_string_append_printf(script, " %s", COMMANDS[index]->name);
+    for (const struct lsk_command *const *command = LSK_COMMANDS; *command != NULL; command++) {
+        g_string_append_printf(script, " %s", (*command)->name);
     }
     g_string_append(script, "' ;;\n");
-    for (size_t index = 0; index < G_N_ELEMENTS(COMMANDS); index++) {
-        put_flags(script, COMMANDS[index]);
+    for (const struct lsk_command *const *command = LSK_COMMANDS; *command != NULL; command++) {
+        put_flags(script, *command);
     }
     return g_string_append(script, COMPLETION_END);
 }
