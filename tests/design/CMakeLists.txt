@@ -1,0 +1,1 @@
+add_unit_test(design SOURCES design.c LIBRARIES test-support)
