@@ -99,7 +99,7 @@ bool lsk_parse_time(const char *text, enum lsk_platform platform, lsk_time *time
                         text);
     }
     const wide clocks = scaled(&number, unit->clocks, unit->per);
-    if (clocks > (wide)LSK_MAX_HOURS * 3600 * LSK_CLOCKS_PER_SECOND) {
+    if (clocks > LSK_LONGEST_TIME) {
         return lsk_fail(error, "'%s' is too long: the limit is %dh", text, LSK_MAX_HOURS);
     }
     *time = (lsk_time)clocks;

@@ -13,6 +13,8 @@ enum {
     LSK_MAX_HOURS = 10000,
 };
 
+#define LSK_LONGEST_TIME ((lsk_time)LSK_MAX_HOURS * 3600 * LSK_CLOCKS_PER_SECOND)
+
 /* "2ms", "0.5 s", "30f"; `cy` is a cycle of the platform's CPU. Only zero needs no unit. */
 bool lsk_parse_time(const char *text, enum lsk_platform platform, lsk_time *time, GError **error);
 /* "2ms..5ms", or one time for both ends. */

@@ -232,6 +232,9 @@ static bool normalise(struct lsk_rule *rule, GError **error) {
         rule->length = rule->until - rule->from;
         rule->until = LSK_NEVER;
     }
+    if (rule->until != LSK_NEVER && rule->until > LSK_LONGEST_TIME) {
+        return lsk_fail(error, "it ends past the limit of %dh: shorten from or for", LSK_MAX_HOURS);
+    }
     return rule->kind != LSK_FAULT_HOG || rule->length != LSK_NEVER ||
            lsk_fail(error, "hog needs a length: add for=2ms");
 }
