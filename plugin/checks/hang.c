@@ -1,7 +1,7 @@
 /* A tick that has started and then stands still, while nothing is wrong with the cable. */
 #include "checks/check.h"
 #include "checks/whereabouts.h"
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "checks/whereabouts.h"
 
 #include "mgba/memory.h"
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 enum {
     LARGEST_HELPER_BYTES = 32,

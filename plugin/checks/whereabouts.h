@@ -3,7 +3,7 @@
 #define LSK_CHECKS_WHEREABOUTS_H
 
 #include "mgba/console.h"
-#include "scenario/symbols/symbols.h"
+#include "symbols/symbols.h"
 
 struct lsk_whereabouts {
     struct lsk_address code;

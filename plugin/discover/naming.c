@@ -1,7 +1,7 @@
 #include "discover/naming.h"
 
-#include "scenario/symbols/names.h"
-#include "scenario/symbols/place.h"
+#include "symbols/names.h"
+#include "symbols/place.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define LSK_DISCOVER_NAMING_H
 
 #include "discover/choice.h"
-#include "scenario/symbols/symbols.h"
+#include "symbols/symbols.h"
 
 /* The caller frees it. */
 char *lsk_name_counter(struct lsk_symbols *symbols, const struct lsk_layout *layout,

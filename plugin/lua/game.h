@@ -4,7 +4,7 @@
 
 #include "lua/sandbox.h"
 #include "mgba/console.h"
-#include "scenario/symbols/symbols.h"
+#include "symbols/symbols.h"
 
 struct lsk_lua_world {
     enum lsk_platform platform;

@@ -3,7 +3,7 @@
  * Each console has a table of names, whose metatable remembers what it has looked up. */
 #include "lua/bindings.h"
 
-#include "scenario/symbols/names.h"
+#include "symbols/names.h"
 
 static const char LIBRARY[] = "library";
 static const char CONSOLES[] = "consoles";

@@ -1,9 +1,10 @@
 /* The game's variables in Lua. A handle names a place, and remembers the handles of its parts. */
 #include "lua/bindings.h"
 
+#include "symbols/live.h"
+
 #include "mgba/memory.h"
-#include "scenario/checks.h"
-#include "scenario/symbols/sizes.h"
+#include "symbols/sizes.h"
 
 enum {
     LARGEST_UNTYPED_NUMBER = 4,

@@ -2,9 +2,8 @@
 #ifndef LSK_SCENARIO_CHECKS_H
 #define LSK_SCENARIO_CHECKS_H
 
-#include "mgba/memory.h"
 #include "scenario/settings.h"
-#include "scenario/symbols/symbols.h"
+#include "symbols/live.h"
 
 enum {
     LSK_MAX_SYNC_BYTES = 1 << 20,
@@ -115,20 +114,5 @@ const struct lsk_snippet *lsk_scenario_read_condition(struct lsk_scenario *scena
 void lsk_snippet_free(struct lsk_snippet *snippet);
 /* "never 'hp < 0'". The caller frees it. */
 char *lsk_snippet_title(const struct lsk_snippet *snippet);
-
-/* places.c */
-
-/* Follows any pointers. False if one leads nowhere. */
-bool lsk_place_locate(const struct lsk_place *place, const struct lsk_console *console,
-                      enum lsk_platform platform, struct lsk_address *address);
-/* A bit for each bit of the place that is not padding. The caller frees it. */
-uint8_t *lsk_place_mask(const struct lsk_place *place);
-/* The bits of one of a field's bytes that belong to it. */
-uint8_t lsk_field_mask(const struct lsk_field *field, uint32_t byte);
-bool lsk_masked_equal(const uint8_t *first, const uint8_t *second, const uint8_t *mask,
-                      uint32_t size);
-/* Follows any pointers. If one leads nowhere, gives zeros and returns false. */
-bool lsk_place_read(const struct lsk_place *place, const struct lsk_console *console,
-                    enum lsk_platform platform, uint8_t *bytes);
 
 #endif

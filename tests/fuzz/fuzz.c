@@ -1,6 +1,6 @@
 #include "fuzz.h"
 
-#include "scenario/symbols/place.h"
+#include "symbols/place.h"
 
 #include <ftw.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* Times, ranges, chances, counts and players: what is accepted is written and read back the same. */
+/* Times, ranges, chances, counts and players: what is accepted is written and read back the same.
+ */
 #include "fuzz.h"
 
 #include "base/quantity.h"

@@ -26,8 +26,8 @@ static void edit(GRand *random, const GString *donor) {
     const size_t at = below(random, input->len + 1);
     const size_t from = below(random, donor->len + 1);
     const size_t length = 1 + below(random, LONGEST_PIECE);
-    const char byte = g_rand_boolean(random) ? marks[below(random, sizeof marks - 1)]
-                                             : (char)g_rand_int(random);
+    const char byte =
+        g_rand_boolean(random) ? marks[below(random, sizeof marks - 1)] : (char)g_rand_int(random);
     switch (below(random, 4)) {
     case 0:
         g_string_erase(input, (gssize)at, (gssize)MIN(length, input->len - at));

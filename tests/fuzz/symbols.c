@@ -1,7 +1,7 @@
 /* Symbol files of every format: each symbol's own name finds it again, and gives a sane place. */
 #include "fuzz.h"
 
-#include "scenario/symbols/names.h"
+#include "symbols/names.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_SYMBOLS_SUPPORT_H
 #define TESTS_SYMBOLS_SUPPORT_H
 
-#include "scenario/symbols/symbols.h"
+#include "symbols/symbols.h"
 
 #include <setjmp.h>
 

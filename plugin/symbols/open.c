@@ -1,6 +1,6 @@
 /* Finds a ROM's symbol files, tells their formats apart, and checks that they belong to it. */
-#include "scenario/symbols/elf.h"
-#include "scenario/symbols/text.h"
+#include "symbols/elf.h"
+#include "symbols/text.h"
 
 #include <elf.h>
 #include <errno.h>

@@ -1,7 +1,4 @@
-/* A place's bytes in a running console. */
-#include "scenario/checks.h"
-
-#include "mgba/memory.h"
+#include "symbols/live.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* The .noi of sdcc's linker: "DEF name 0xVALUE" for each symbol, then "LOAD file". */
-#include "scenario/symbols/sdcc.h"
+#include "symbols/sdcc.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
-#include "scenario/symbols/elf.h"
-#include "scenario/symbols/sizes.h"
+#include "symbols/elf.h"
+#include "symbols/sizes.h"
 
 #include <string.h>
 

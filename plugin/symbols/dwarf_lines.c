@@ -1,5 +1,5 @@
 /* The source line of an instruction, and the function that the line belongs to. */
-#include "scenario/symbols/dwarf.h"
+#include "symbols/dwarf.h"
 
 #include <dwarf.h>
 

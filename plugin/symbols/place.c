@@ -1,8 +1,8 @@
 /* Steps from a place to its members, its elements and what it points to. */
-#include "scenario/symbols/place.h"
+#include "symbols/place.h"
 
 #include "base/suggest.h"
-#include "scenario/symbols/names.h"
+#include "symbols/names.h"
 
 enum {
     MAX_MEMBERS = 1 << 16,

@@ -1,6 +1,6 @@
 /* Turns DWARF's types into struct lsk_type. Each is made empty and queued to be filled, so that
  * types which point at each other need no recursion. */
-#include "scenario/symbols/dwarf.h"
+#include "symbols/dwarf.h"
 
 #include <dwarf.h>
 

@@ -3,7 +3,7 @@
  *     WRAMX bank #1:
  *         SECTION: $d000-$d00f ($0010 bytes) ["Party"]
  *                  $d000 = wParty */
-#include "scenario/symbols/text.h"
+#include "symbols/text.h"
 
 #include <string.h>
 

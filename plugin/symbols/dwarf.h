@@ -1,8 +1,8 @@
 /* Names, types and source lines from DWARF 2 to 5. */
-#ifndef LSK_SCENARIO_SYMBOLS_DWARF_H
-#define LSK_SCENARIO_SYMBOLS_DWARF_H
+#ifndef LSK_SYMBOLS_DWARF_H
+#define LSK_SYMBOLS_DWARF_H
 
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 #include <elfutils/libdw.h>
 

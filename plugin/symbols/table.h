@@ -1,8 +1,8 @@
 /* The table that every format's reader fills, and that names and addresses are looked up in. */
-#ifndef LSK_SCENARIO_SYMBOLS_TABLE_H
-#define LSK_SCENARIO_SYMBOLS_TABLE_H
+#ifndef LSK_SYMBOLS_TABLE_H
+#define LSK_SYMBOLS_TABLE_H
 
-#include "scenario/symbols/symbols.h"
+#include "symbols/symbols.h"
 
 struct lsk_member {
     const char *name; /* NULL for a base class or an anonymous struct or union */

@@ -1,9 +1,9 @@
-#include "scenario/symbols/names.h"
+#include "symbols/names.h"
 
 #include "base/suggest.h"
-#include "scenario/symbols/dwarf.h"
-#include "scenario/symbols/elf.h"
-#include "scenario/symbols/text.h"
+#include "symbols/dwarf.h"
+#include "symbols/elf.h"
+#include "symbols/text.h"
 
 #include <string.h>
 

@@ -1,4 +1,4 @@
-#include "scenario/symbols/text.h"
+#include "symbols/text.h"
 
 #include <string.h>
 

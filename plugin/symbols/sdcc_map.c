@@ -2,7 +2,7 @@
  *
  *     _DATA        0000C000    00000049 =          73. bytes (REL,CON)
  *          0000C000  _game              main */
-#include "scenario/symbols/sdcc.h"
+#include "symbols/sdcc.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 /* Scalars to and from a console's bytes. Both consoles are little-endian. */
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 #include <inttypes.h>
 #include <string.h>

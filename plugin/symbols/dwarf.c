@@ -1,4 +1,4 @@
-#include "scenario/symbols/dwarf.h"
+#include "symbols/dwarf.h"
 
 #include <dwarf.h>
 #include <string.h>

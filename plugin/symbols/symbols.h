@@ -5,8 +5,8 @@
  *     lsk_symbols_resolve(symbols, "game.fighters[1].hp", &place, &error);
  *
  * Places borrow from the table, and live as long as it does. One thread at a time. */
-#ifndef LSK_SCENARIO_SYMBOLS_SYMBOLS_H
-#define LSK_SCENARIO_SYMBOLS_SYMBOLS_H
+#ifndef LSK_SYMBOLS_SYMBOLS_H
+#define LSK_SYMBOLS_SYMBOLS_H
 
 #include "base/error.h"
 #include "base/platform.h"

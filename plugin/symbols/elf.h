@@ -1,8 +1,8 @@
 /* A linked GBA program. Opening reads only its headers; names wait for the first look-up. */
-#ifndef LSK_SCENARIO_SYMBOLS_ELF_H
-#define LSK_SCENARIO_SYMBOLS_ELF_H
+#ifndef LSK_SYMBOLS_ELF_H
+#define LSK_SYMBOLS_ELF_H
 
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 struct lsk_elf *lsk_elf_open(struct lsk_symbols *symbols, const char *path, GError **error);
 void lsk_elf_free(struct lsk_elf *elf);

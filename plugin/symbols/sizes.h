@@ -1,8 +1,8 @@
 /* Sizes for labels, whose files give only where they start. */
-#ifndef LSK_SCENARIO_SYMBOLS_SIZES_H
-#define LSK_SCENARIO_SYMBOLS_SIZES_H
+#ifndef LSK_SYMBOLS_SIZES_H
+#define LSK_SYMBOLS_SIZES_H
 
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 /* Sizes every symbol whose extent is not exact. Reorders `symbols->all`. */
 void lsk_guess_sizes(struct lsk_symbols *symbols);

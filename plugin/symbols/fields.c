@@ -1,6 +1,6 @@
 /* Takes a place apart into its scalars, and names each as a user would type it. */
-#include "scenario/symbols/names.h"
-#include "scenario/symbols/place.h"
+#include "symbols/names.h"
+#include "symbols/place.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
  *     [BANK:]ADDRESS:BYTES
  *     {*} NAME { .member | ->member | [INDEX] } [+OFFSET] [:BYTES]
  *     NAME..NAME */
-#include "scenario/symbols/names.h"
-#include "scenario/symbols/place.h"
-#include "scenario/symbols/sizes.h"
-#include "scenario/symbols/text.h"
+#include "symbols/names.h"
+#include "symbols/place.h"
+#include "symbols/sizes.h"
+#include "symbols/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "scenario/symbols/elf.h"
+#include "symbols/elf.h"
 
-#include "scenario/symbols/dwarf.h"
+#include "symbols/dwarf.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,8 +1,8 @@
 /* From an address to the code or the variable there. */
-#include "scenario/symbols/dwarf.h"
-#include "scenario/symbols/elf.h"
-#include "scenario/symbols/names.h"
-#include "scenario/symbols/place.h"
+#include "symbols/dwarf.h"
+#include "symbols/elf.h"
+#include "symbols/names.h"
+#include "symbols/place.h"
 
 /* The last line of `function` that starts at or before `offset`, or NULL. */
 static const struct lsk_line *line_at(const struct lsk_symbols *symbols,

@@ -1,4 +1,4 @@
-#include "scenario/symbols/sizes.h"
+#include "symbols/sizes.h"
 
 #include <string.h>
 

@@ -3,10 +3,10 @@
  *     _name              a C global                G$name$0_0$0             the same, with --debug
  *     Ffile$name$0_0$0   a file's static           Lfile.function$name$1_0$5   a function's static
  *     XG$name$0$0        a function's last byte    C$file.c$12$1_0$5        a source line */
-#ifndef LSK_SCENARIO_SYMBOLS_SDCC_H
-#define LSK_SCENARIO_SYMBOLS_SDCC_H
+#ifndef LSK_SYMBOLS_SDCC_H
+#define LSK_SYMBOLS_SDCC_H
 
-#include "scenario/symbols/text.h"
+#include "symbols/text.h"
 
 /* The bank is above the low 16 bits. Zero says nothing of the bank. */
 struct lsk_address lsk_sdcc_address(uint32_t value);

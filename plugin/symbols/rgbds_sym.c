@@ -1,6 +1,6 @@
 /* The .sym of rgblink, which other Game Boy tools write too: "BANK:ADDRESS Name" for a label and
  * "VALUE Name" for an exported constant. */
-#include "scenario/symbols/sdcc.h"
+#include "symbols/sdcc.h"
 
 #include <string.h>
 

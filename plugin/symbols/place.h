@@ -1,8 +1,8 @@
 /* What the parts of the symbol table share about places. */
-#ifndef LSK_SCENARIO_SYMBOLS_PLACE_H
-#define LSK_SCENARIO_SYMBOLS_PLACE_H
+#ifndef LSK_SYMBOLS_PLACE_H
+#define LSK_SYMBOLS_PLACE_H
 
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 /* Makes `place` the `size` bytes that lie `offset` into it. `type` may be NULL. */
 void lsk_place_narrow(struct lsk_place *place, uint32_t offset, uint32_t size,

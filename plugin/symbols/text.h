@@ -1,8 +1,8 @@
 /* Symbol files that are text, and the reader of each format. */
-#ifndef LSK_SCENARIO_SYMBOLS_TEXT_H
-#define LSK_SCENARIO_SYMBOLS_TEXT_H
+#ifndef LSK_SYMBOLS_TEXT_H
+#define LSK_SYMBOLS_TEXT_H
 
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 struct lsk_text {
     const char *path;

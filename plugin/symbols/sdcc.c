@@ -1,4 +1,4 @@
-#include "scenario/symbols/sdcc.h"
+#include "symbols/sdcc.h"
 
 #include <string.h>
 

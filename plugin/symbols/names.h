@@ -1,8 +1,8 @@
 /* From a name as typed to the one symbol that it means, and back. */
-#ifndef LSK_SCENARIO_SYMBOLS_NAMES_H
-#define LSK_SCENARIO_SYMBOLS_NAMES_H
+#ifndef LSK_SYMBOLS_NAMES_H
+#define LSK_SYMBOLS_NAMES_H
 
-#include "scenario/symbols/table.h"
+#include "symbols/table.h"
 
 /* Whether `name` fits any symbol, or several. */
 bool lsk_name_is_known(struct lsk_symbols *symbols, const char *name);
