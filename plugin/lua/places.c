@@ -2,8 +2,6 @@
 #include "lua/bindings.h"
 
 #include "symbols/live.h"
-
-#include "mgba/memory.h"
 #include "symbols/sizes.h"
 
 enum {

@@ -32,6 +32,7 @@ function(add_fuzz_target name rounds)
     target_link_libraries(fuzz-${name} PRIVATE fuzz-support)
     if(NOT LINKSOAK_FUZZ)
         add_test(NAME fuzz-${name} COMMAND fuzz-${name} ${rounds} ${seeds})
+        set_tests_properties(fuzz-${name} PROPERTIES ENVIRONMENT TMPDIR=/dev/shm)
     endif()
 endfunction()
 
