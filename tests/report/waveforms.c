@@ -110,6 +110,25 @@ static void the_spi_decoder_reads_a_window_of_a_game_boy_match(UNUSED_STATE) {
     }
 }
 
+/* Each change as "time name level", in one order. */
+#define CHANGES                                                                                    \
+    "awk '/^.var/ { name[$4] = $5 } /^#/ { now = substr($0, 2) } "                                 \
+    "/^[01]/ { print now, name[substr($0, 2)], substr($0, 1, 1) }' | sort"
+
+static void gtkwave_reads_every_change_and_none_has_a_width_of_zero(UNUSED_STATE) {
+    outcome_free(talk("R", "--players 4 --fault 'corrupt rate=50%'"));
+    g_autoptr(outcome) ours = shell("<wires.vcd " CHANGES);
+    g_autoptr(outcome) theirs =
+        shell("vcd2fst wires.vcd wires.fst >&2 && fst2vcd wires.fst | " CHANGES);
+    assert_contains(ours->out, " p4_SD 0\n");
+    assert_contains(ours->out, " fault 1\n");
+    assert_string_equal(ours->out, theirs->out);
+    g_autoptr(outcome) twice = shell("<wires.vcd " CHANGES " | cut -d' ' -f1,2 | uniq -d");
+    assert_string_equal(twice->out, "");
+    g_autoptr(outcome) order = shell("grep '^#' wires.vcd | tr -d '#' | sort --check -nu");
+    assert_int_equal(order->status, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_spi_decoder_reads_normal_mode),
@@ -117,6 +136,7 @@ int main(void) {
         cmocka_unit_test(the_uart_decoder_reads_each_slot_of_a_multi_player_round),
         cmocka_unit_test(the_spi_decoder_reads_pins_that_the_game_moves_itself),
         cmocka_unit_test(the_spi_decoder_reads_a_window_of_a_game_boy_match),
+        cmocka_unit_test(gtkwave_reads_every_change_and_none_has_a_width_of_zero),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

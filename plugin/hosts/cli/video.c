@@ -8,16 +8,20 @@
 #include <unistd.h>
 
 /* Doubled, so that halving the colours' resolution blurs no pixel. */
-#define DOUBLED "scale=iw*2:ih*2:flags=neighbor"
+#define DOUBLED "-vf scale=iw*2:ih*2:flags=neighbor,format=yuv420p"
 
+/* The encoders' own defaults take 20 to 150 times as long as the run. A GIF has a palette for each
+ * frame, since one for all would hold the whole clip in memory. */
 static const struct {
     const char *suffix;
-    const char *filter;
+    const char *options;
 } FORMATS[] = {
-    {".mp4", DOUBLED ",format=yuv420p"},
-    {".mkv", DOUBLED ",format=yuv420p"},
-    {".webm", DOUBLED ",format=yuv420p"},
-    {".gif", "fps=30,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"},
+    {".mp4", DOUBLED " -preset veryfast"},
+    {".mkv", DOUBLED " -preset veryfast"},
+    {".webm", DOUBLED " -deadline realtime -cpu-used 8 -crf 36 -b:v 0"},
+    {".gif",
+     "-vf "
+     "fps=30,split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1:dither=none"},
 };
 
 struct lsk_video {
@@ -27,18 +31,18 @@ struct lsk_video {
     GError *error;
 };
 
-static const char *filter_for(const char *path) {
+static const char *options_for(const char *path) {
     g_autofree char *name = g_ascii_strdown(path, -1);
     for (size_t index = 0; index < G_N_ELEMENTS(FORMATS); index++) {
         if (g_str_has_suffix(name, FORMATS[index].suffix)) {
-            return FORMATS[index].filter;
+            return FORMATS[index].options;
         }
     }
     return NULL;
 }
 
 bool lsk_video_check(const char *path, GError **error) {
-    if (filter_for(path) == NULL) {
+    if (options_for(path) == NULL) {
         return lsk_fail(error, "'%s' names no format. End it in .mp4, .mkv, .webm or .gif", path);
     }
     g_autofree char *program = g_find_program_in_path("ffmpeg");
@@ -53,12 +57,12 @@ struct lsk_video *lsk_video_new(const char *path) {
 }
 
 static void start(struct lsk_video *video, const struct lsk_picture *picture) {
-    g_autofree char *options = g_strdup_printf(
+    g_autofree char *command = g_strdup_printf(
         "ffmpeg -loglevel error -y -f rawvideo -pixel_format rgb0 -video_size %ux%u "
-        "-framerate %d/%d -i pipe:0 -vf %s",
+        "-framerate %d/%d -i pipe:0 %s",
         picture->width, picture->height, LSK_CLOCKS_PER_SECOND, LSK_CLOCKS_PER_FRAME,
-        filter_for(video->path));
-    g_auto(GStrv) words = g_strsplit(options, " ", -1);
+        options_for(video->path));
+    g_auto(GStrv) words = g_strsplit(command, " ", -1);
     /* The prefix keeps a name from being read as an option or a protocol. */
     g_autofree char *output = g_strconcat("file:", video->path, NULL);
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();

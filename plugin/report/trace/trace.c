@@ -6,6 +6,10 @@
 #include <string.h>
 #include <zlib.h>
 
+enum {
+    BUFFER_BYTES = 1 << 16,
+};
+
 struct lsk_trace {
     char *path;
     enum lsk_trace_format format;
@@ -53,7 +57,9 @@ struct lsk_trace *lsk_trace_new(int descriptor, const char *path, uint32_t playe
     trace->path = g_strdup(path);
     trace->players = players;
     trace->window = window;
-    trace->file = gzdopen(descriptor, is_named(path, "\\.gz$") ? "w" : "wT");
+    /* Harder compression would take several times as long as the run. */
+    trace->file = gzdopen(descriptor, is_named(path, "\\.gz$") ? "w1" : "wT");
+    gzbuffer(trace->file, BUFFER_BYTES);
     trace->text = g_string_new(NULL);
     lsk_trace_format_of(path, &trace->format, NULL);
     if (trace->format == LSK_TRACE_TEXT) {
