@@ -1,15 +1,4 @@
 -- Labels for Cable Clash's `classic` netcode: one byte each way for each tick.
-local KEYS = { "A", "B", "Select", "Start", "Right", "Left", "Up", "Down" }
-
-local function pad(byte)
-    local held = {}
-    for bit, name in ipairs(KEYS) do
-        if byte >> (bit - 1) & 1 == 1 then
-            held[#held + 1] = name
-        end
-    end
-    return "pad: " .. (#held > 0 and table.concat(held, "+") or "none")
-end
 
 local SYNC = { [0xE9] = "sync", [0xEA] = "sync: answer", [0xF0] = "sync: go", [0xFA] = "sync: going" }
 
@@ -28,5 +17,5 @@ function label(word, stream)
     elseif word == 0x54 and not playing then
         return "handshake: answer"
     end
-    return pad(word)
+    return "pad: " .. keys(word)
 end

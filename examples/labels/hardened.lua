@@ -1,25 +1,15 @@
 -- Labels for the `hardened` netcode: salted packets of twelve bytes, in a stream of bytes.
 -- It names each byte by its place, and does not check signatures.
-local KEYS = { "A", "B", "Select", "Start", "Right", "Left", "Up", "Down" }
 
-local function pad(byte)
-    local held = {}
-    for bit, name in ipairs(KEYS) do
-        if byte >> (bit - 1) & 1 == 1 then
-            held[#held + 1] = name
-        end
-    end
-    return "pad: " .. (#held > 0 and table.concat(held, "+") or "none")
-end
-
-local function named(name)
-    return function(byte) return name .. " " .. byte end
+local function named(name, show)
+    return function(byte) return name .. " " .. (show or tostring)(byte) end
 end
 
 local function always(text)
     return function() return text end
 end
 
+local pad = named("pad:", keys)
 local DATA = { named("ack"), named("end"), named("checksum"), pad, pad, pad, pad }
 local HELLO = {
     always("handshake"), named("version"), named("players"), named("delay"),

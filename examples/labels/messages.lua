@@ -1,19 +1,8 @@
 -- Labels for Cable Clash's `messages` netcode: four bits of type over twelve of payload.
-local KEYS = { "A", "B", "Select", "Start", "Right", "Left", "Up", "Down" }
-
-local function pad(byte)
-    local held = {}
-    for bit, name in ipairs(KEYS) do
-        if byte >> (bit - 1) & 1 == 1 then
-            held[#held + 1] = name
-        end
-    end
-    return "pad: " .. (#held > 0 and table.concat(held, "+") or "none")
-end
 
 local MESSAGES = {
     function(tick) return "tick " .. tick end,
-    pad,
+    function(byte) return "pad: " .. keys(byte) end,
     function(byte) return ("handshake: hello %02X"):format(byte) end,
     function(byte) return ("handshake: echo %02X"):format(byte) end,
     function() return "sync" end,

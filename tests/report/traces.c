@@ -89,7 +89,7 @@ static void each_netcode_has_labels(UNUSED_STATE) {
         assert_string_equal(run->err, "");
         assert_contains(run->out, " handshake");
         assert_contains(run->out, " sync");
-        assert_contains(run->out, " pad: A+Right");
+        assert_contains(run->out, " pad: A,RIGHT");
     }
 }
 

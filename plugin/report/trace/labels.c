@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "lua/sandbox.h"
+#include "rig/inputs.h"
 
 #include <inttypes.h>
 
@@ -19,6 +20,16 @@ struct question {
     const struct lsk_word *word;
     char *answer;
 };
+
+static int name_keys(lua_State *lua) {
+    /* Lua may leave by a long jump, so nothing is on the heap by then. */
+    char names[LONGEST_LABEL];
+    char *formatted = lsk_keys_format((uint16_t)luaL_checkinteger(lua, 1));
+    g_strlcpy(names, formatted[0] != '\0' ? formatted : "none", sizeof names);
+    g_free(formatted);
+    lua_pushstring(lua, names);
+    return 1;
+}
 
 static int find_function(lua_State *lua) {
     lua_pushboolean(lua, lua_getglobal(lua, "label") == LUA_TFUNCTION);
@@ -47,6 +58,7 @@ bool lsk_labels_open(const struct lsk_settings *settings, struct lsk_labels **la
     }
     g_autoptr(lsk_labels) opened = g_new0(struct lsk_labels, 1);
     opened->lua = lsk_lua_new(0);
+    lua_register(opened->lua, "keys", name_keys);
     if (!load(opened->lua, setting->value, error)) {
         return lsk_setting_blame(setting, error);
     }
