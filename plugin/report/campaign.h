@@ -11,7 +11,7 @@ json_object *lsk_json_campaign(const struct lsk_campaign *campaign);
 void lsk_report_test(GString *text, const struct lsk_test *test);
 void lsk_report_suite(GString *text, const struct lsk_suite *suite);
 json_object *lsk_json_suite(const struct lsk_suite *suite);
-void lsk_report_junit(GString *text, const struct lsk_suite *suite);
+void lsk_report_junit(GString *text, const struct lsk_suite *suite, GDateTime *started);
 
 /* "desync, not pass: The consoles disagree...". The caller frees it. */
 char *lsk_describe_test(const struct lsk_test *test);

@@ -185,7 +185,10 @@ char *lsk_describe_test(const struct lsk_test *test) {
 void lsk_report_test(GString *text, const struct lsk_test *test) {
     static const char *const labels[LSK_STANDING_COUNT] = {"ok", "DOUBT", "FAIL", "ERROR"};
     g_autofree char *description = lsk_describe_test(test);
-    g_string_append_printf(text, "%-5s %s: %s\n", labels[test->standing], test->path, description);
+    g_autofree char *line =
+        g_strdup_printf("%-5s %s: %s", labels[test->standing], test->path, description);
+    lsk_text_append_line(text, line);
+    g_string_append_c(text, '\n');
     append_list(text, "      note: ", test->notices, MOST_LISTED);
     if (test->standing != LSK_STANDING_OK && test->command != NULL) {
         g_string_append_printf(text, "      %s\n", test->command);

@@ -62,7 +62,8 @@ static json_object *peeks(const struct lsk_run *run) {
             g_autofree char *bytes = lsk_run_peek(run, peek, player);
             json_object_array_add(values, json_object_new_string(bytes));
         }
-        json_object_object_add(object, peek->where, values);
+        g_autofree char *key = g_utf8_make_valid(peek->where, -1);
+        json_object_object_add(object, key, values);
     }
     return object;
 }

@@ -1,48 +1,64 @@
-/* JUnit XML, which CI servers show as a list of tests. */
+/* JUnit XML as Ant writes it, which is what Jenkins, GitLab and the rest read. */
 #include "report/campaign.h"
 
-#include "report/text.h"
+#include "report/escape.h"
 
 #include <inttypes.h>
 
-/* XML has no way to write control characters, U+FFFE or U+FFFF. */
-static char *escape(const char *text) {
-    g_autofree char *plain = lsk_text_for_terminal(text);
-    g_autofree char *valid = g_utf8_make_valid(plain, -1);
-    g_autoptr(GString) legal = g_string_new(valid);
-    g_string_replace(legal, "\xEF\xBF\xBE", "?", 0);
-    g_string_replace(legal, "\xEF\xBF\xBF", "?", 0);
-    return g_markup_escape_text(legal->str, -1);
+static void append_time(GString *text, uint64_t microseconds) {
+    g_string_append_printf(text, " time=\"%" PRIu64 ".%03" PRIu64 "\"",
+                           microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC / 1000);
 }
 
-static void append_test(GString *text, const struct lsk_test *test) {
-    g_autofree char *name = escape(test->path);
-    g_string_append_printf(
-        text, "    <testcase classname=\"linksoak\" name=\"%s\" time=\"%" PRIu64 ".%06" PRIu64 "\"",
-        name, test->microseconds / G_USEC_PER_SEC, test->microseconds % G_USEC_PER_SEC);
+/* GitLab shows only the element's text, and Jenkins heads it with the message. */
+static void append_trouble(GString *text, const struct lsk_test *test, const char *lines) {
+    const char *element = test->standing == LSK_STANDING_FAILED ? "failure" : "error";
+    const char *type = test->runs > 0 ? LSK_VERDICT_NAMES[test->verdict] : "not run";
+    g_autofree char *description = lsk_describe_test(test);
+    g_autofree char *message = lsk_markup_for(description);
+    g_autofree char *body = lsk_markup_for(lines);
+    g_string_append_printf(text, ">\n    <%s type=\"%s\" message=\"%s\">%s</%s>\n  </testcase>\n",
+                           element, type, message, body, element);
+}
+
+static void append_test(GString *text, const struct lsk_test *test, GString *log) {
+    const gsize start = log->len;
+    lsk_report_test(log, test);
+    g_autofree char *name = lsk_markup_for(test->path);
+    g_string_append_printf(text, "  <testcase classname=\"linksoak\" name=\"%s\"", name);
+    append_time(text, test->microseconds);
     if (test->standing == LSK_STANDING_OK) {
         g_string_append(text, "/>\n");
-        return;
+    } else {
+        append_trouble(text, test, log->str + start);
     }
-    g_autoptr(GString) lines = g_string_new(NULL);
-    lsk_report_test(lines, test);
-    g_autofree char *description = lsk_describe_test(test);
-    g_autofree char *message = escape(description);
-    g_autofree char *body = escape(lines->str);
-    const char *element = test->standing == LSK_STANDING_FAILED ? "failure" : "error";
-    g_string_append_printf(text, ">\n      <%s message=\"%s\">%s</%s>\n    </testcase>\n", element,
-                           message, body, element);
 }
 
-void lsk_report_junit(GString *text, const struct lsk_suite *suite) {
+/* Ant's schema requires a host. "localhost" is its word for one that is not told. */
+static void open_suite(GString *text, const struct lsk_suite *suite, GDateTime *started) {
+    uint64_t microseconds = 0;
+    for (guint index = 0; index < suite->tests->len; index++) {
+        microseconds += g_array_index(suite->tests, struct lsk_test, index).microseconds;
+    }
+    g_autofree char *timestamp = g_date_time_format(started, "%Y-%m-%dT%H:%M:%S");
     g_string_append_printf(
         text,
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
-        "  <testsuite name=\"linksoak\" tests=\"%u\" failures=\"%u\" errors=\"%u\">\n",
-        suite->tests->len, suite->standings[LSK_STANDING_FAILED],
+        "<testsuite name=\"linksoak\" hostname=\"localhost\" timestamp=\"%s\" tests=\"%u\" "
+        "failures=\"%u\" errors=\"%u\" skipped=\"0\"",
+        timestamp, suite->tests->len, suite->standings[LSK_STANDING_FAILED],
         suite->standings[LSK_STANDING_UNDECIDED] + suite->standings[LSK_STANDING_BAD_FILE]);
+    append_time(text, microseconds);
+    g_string_append(text, ">\n  <properties/>\n");
+}
+
+void lsk_report_junit(GString *text, const struct lsk_suite *suite, GDateTime *started) {
+    g_autoptr(GString) log = g_string_new(NULL);
+    g_string_append(text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    open_suite(text, suite, started);
     for (guint index = 0; index < suite->tests->len; index++) {
-        append_test(text, &g_array_index(suite->tests, struct lsk_test, index));
+        append_test(text, &g_array_index(suite->tests, struct lsk_test, index), log);
     }
-    g_string_append(text, "  </testsuite>\n</testsuites>\n");
+    g_autofree char *out = lsk_markup_for(log->str);
+    g_string_append_printf(text, "  <system-out>%s</system-out>\n  <system-err/>\n</testsuite>\n",
+                           out);
 }

@@ -41,8 +41,10 @@ void lsk_report_prints(GString *text, const struct lsk_findings *findings) {
     }
     for (guint index = 0; index < findings->prints->len; index++) {
         const struct lsk_print *print = &g_array_index(findings->prints, struct lsk_print, index);
-        g_string_append_printf(text, "  %10.6f s  p%u %s: %s\n", lsk_seconds(print->time),
-                               print->player + 1, level_name(print), print->text);
+        g_string_append_printf(text, "  %10.6f s  p%u %s: ", lsk_seconds(print->time),
+                               print->player + 1, level_name(print));
+        lsk_text_append_line(text, print->text);
+        g_string_append_c(text, '\n');
     }
 }
 

@@ -6,20 +6,6 @@ enum {
     DIFFERENCES_SHOWN = 12,
 };
 
-char *lsk_text_for_terminal(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    GString *safe = g_string_new(NULL);
-    for (const char *next = valid; *next != '\0'; next = g_utf8_next_char(next)) {
-        const gunichar character = g_utf8_get_char(next);
-        if (character != '\n' && g_unichar_iscntrl(character)) {
-            g_string_append_printf(safe, "\\x%02x", character);
-        } else {
-            g_string_append_unichar(safe, character);
-        }
-    }
-    return g_string_free(safe, FALSE);
-}
-
 void lsk_report_fault_counts(GString *text, const uint64_t *counts) {
     const gsize start = text->len;
     for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
@@ -54,7 +40,7 @@ static void append_words(GString *text, const struct lsk_transfer *transfer, uin
     g_string_append(text, lsk_has_player(transfer->errors, player) ? " (error)" : "");
 }
 
-void lsk_report_transfer(GString *text, const struct lsk_transfer *transfer, uint32_t players) {
+static void append_transfer(GString *text, const struct lsk_transfer *transfer, uint32_t players) {
     g_string_append_printf(text, "#%-6" PRIu64 " %10.6f s  %s", transfer->number,
                            lsk_seconds(transfer->start), lsk_mode_name(transfer->mode));
     for (uint32_t player = 0; player < players; player++) {
@@ -91,7 +77,7 @@ static void append_history(GString *text, const struct lsk_link *link) {
     g_string_append(text, count > 0 ? "\nLast transfers\n" : "");
     for (uint64_t index = link->transfers - count; index < link->transfers; index++) {
         g_string_append(text, "  ");
-        lsk_report_transfer(text, &link->recent[index % LSK_RECENT_TRANSFERS], link->cable.players);
+        append_transfer(text, &link->recent[index % LSK_RECENT_TRANSFERS], link->cable.players);
         g_string_append_c(text, '\n');
     }
     const struct lsk_ledger *ledger = &link->faults.ledger;
@@ -104,18 +90,23 @@ static void append_history(GString *text, const struct lsk_link *link) {
     }
 }
 
-static const char *fault_origin(const uint64_t *counts) {
-    const char *origin = "";
+enum lsk_fault_origin lsk_fault_origin_of(const uint64_t *counts) {
+    enum lsk_fault_origin origin = LSK_ORIGIN_NO_FAULTS;
     for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
-        if (counts[kind] != 0 && !LSK_FAULT_TRAITS[kind].physical) {
-            return " (some synthetic: a bare cable does not have them)";
+        if (counts[kind] != 0) {
+            origin = MAX(origin, LSK_FAULT_TRAITS[kind].physical ? LSK_ORIGIN_PHYSICAL
+                                                                 : LSK_ORIGIN_SYNTHETIC);
         }
-        origin = counts[kind] != 0 ? " (all physical)" : origin;
     }
     return origin;
 }
 
 static void append_totals(GString *text, const struct lsk_run *run) {
+    static const char *const origins[] = {
+        [LSK_ORIGIN_NO_FAULTS] = "",
+        [LSK_ORIGIN_PHYSICAL] = " (all physical)",
+        [LSK_ORIGIN_SYNTHETIC] = " (some synthetic: a bare cable does not have them)",
+    };
     const struct lsk_link *link = run->rig->link;
     g_string_append_printf(text,
                            "\n%" PRIu64 " frames (%.2f s), %" PRIu64 " transfers, %" PRIu64
@@ -124,8 +115,8 @@ static void append_totals(GString *text, const struct lsk_run *run) {
                            run->findings.ticks_compared);
     lsk_report_fault_counts(text, link->faults.ledger.counts);
     g_string_append_printf(text, "%s\nSeed %" PRIu64 ", digest %016" PRIx64 "\n",
-                           fault_origin(link->faults.ledger.counts), run->options.seed,
-                           run->digest);
+                           origins[lsk_fault_origin_of(link->faults.ledger.counts)],
+                           run->options.seed, run->digest);
     const GArray *peeks = run->scenario->checks.peeks;
     for (guint index = 0; index < peeks->len; index++) {
         const struct lsk_variable *peek = &g_array_index(peeks, struct lsk_variable, index);

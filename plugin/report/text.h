@@ -2,6 +2,7 @@
 #ifndef LSK_REPORT_TEXT_H
 #define LSK_REPORT_TEXT_H
 
+#include "report/escape.h"
 #include "run/run.h"
 
 /* `command` repeats the run, or is NULL. */
@@ -11,13 +12,15 @@ void lsk_report_run(GString *text, const struct lsk_run *run, const char *comman
 void lsk_report_hazards(GString *text, const struct lsk_run *run);
 void lsk_report_prints(GString *text, const struct lsk_findings *findings);
 
-/* One line, with no end: its number, time and words. */
-void lsk_report_transfer(GString *text, const struct lsk_transfer *transfer, uint32_t players);
 /* "drop 12, latency 3410", or "none". */
 void lsk_report_fault_counts(GString *text, const uint64_t *counts);
 
-/* The same text with no control character but newlines, since ROMs, symbols and paths supply parts
- * of it. The caller frees it. */
-char *lsk_text_for_terminal(const char *text);
+enum lsk_fault_origin {
+    LSK_ORIGIN_NO_FAULTS,
+    LSK_ORIGIN_PHYSICAL,
+    LSK_ORIGIN_SYNTHETIC, /* at least one */
+};
+
+enum lsk_fault_origin lsk_fault_origin_of(const uint64_t *counts);
 
 #endif

@@ -1,7 +1,3 @@
-if(NOT LINKSOAK_ROMS)
-    return()
-endif()
-
 add_gba_rom(talker SOURCES talker.c INCLUDES ${CMAKE_CURRENT_SOURCE_DIR} OUTPUT_DIR ${PROBE_DIR})
 
 add_library(report-browser STATIC browser.c)

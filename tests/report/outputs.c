@@ -66,6 +66,7 @@ static void a_clip_has_the_frames_of_its_window(UNUSED_STATE) {
     assert_string_equal(text_at(probe, "/streams/0/nb_frames"), "20");
     assert_int_equal(number_at(probe, "/streams/0/height"), 2 * 144);
     assert_holds(CLASSIC "--frames 6 --video clip.gif; head -c 6 clip.gif | grep -q GIF89a");
+    assert_holds(CLASSIC "--frames 6 --video clip.webm; ffprobe clip.webm 2>&1 | grep -q vp9");
 
     g_autoptr(outcome) without = shell("PATH=$BUILD " CLASSIC "--video clip.mp4");
     assert_int_equal(without->status, 2);
@@ -99,6 +100,18 @@ static void a_trace_that_is_cut_short_is_reported(UNUSED_STATE) {
     assert_contains(run->err, "big.txt is not complete");
 }
 
+static void a_pass_that_cannot_be_printed_is_no_pass(UNUSED_STATE) {
+    g_autoptr(outcome) run = shell(CLASSIC "--time 2s --json >/dev/full");
+    assert_int_equal(run->status, 2);
+    assert_contains(run->err, "could not be written");
+}
+
+static void shrink_says_when_there_is_nothing_to_shrink(UNUSED_STATE) {
+    g_autoptr(outcome) run =
+        shell("linksoak shrink $SOURCE/examples/clash/classic-gb.yaml --time 2s --no-report");
+    assert_contains(run->err, "nothing to shrink");
+}
+
 static void no_output_overwrites_an_input(UNUSED_STATE) {
     static const char *const refused[] = {
         "--trace save.txt", "--trace ./rom.vcd",   "--screenshot hard.png",
@@ -116,6 +129,8 @@ static void no_output_overwrites_an_input(UNUSED_STATE) {
         assert_int_equal(run->status, 2);
         assert_contains(run->err, "is this run's");
     }
+    g_autoptr(outcome) recorded = shell("cd own && linksoak play s.yaml --record ./s.yaml");
+    assert_contains(recorded->err, "is this run's");
     g_autoptr(outcome) linked = shell("cd own && linksoak run s.yaml --out . --trace other.txt "
                                       "--screenshot other.png --video other.gif");
     assert_int_equal(linked->status, 3);
@@ -126,7 +141,7 @@ static void no_output_overwrites_an_input(UNUSED_STATE) {
 static void bad_flags_are_refused_before_the_run(UNUSED_STATE) {
     static const char *const cases[][2] = {
         {"--trace game.sav", "names no format"},
-        {"--trace nowhere/t.txt", "cannot write in nowhere"},
+        {"--trace nowhere/t.txt", "nowhere is not a folder"},
         {"--trace t.txt --trace ./t.txt", "named twice"},
         {"--trace - --json", "has the terminal to itself"},
         {"--trace t.txt --window 5s", "give a start and an end"},
@@ -168,6 +183,8 @@ int main(void) {
         cmocka_unit_test(a_failing_run_gets_a_fresh_folder),
         cmocka_unit_test(the_verdict_stands_without_its_page),
         cmocka_unit_test(a_trace_that_is_cut_short_is_reported),
+        cmocka_unit_test(a_pass_that_cannot_be_printed_is_no_pass),
+        cmocka_unit_test(shrink_says_when_there_is_nothing_to_shrink),
         cmocka_unit_test(no_output_overwrites_an_input),
         cmocka_unit_test(bad_flags_are_refused_before_the_run),
         cmocka_unit_test(a_scenario_file_cannot_name_an_output),

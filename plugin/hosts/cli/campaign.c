@@ -3,7 +3,6 @@
 #include "hosts/cli/destinations.h"
 #include "report/campaign.h"
 #include "report/html/html.h"
-#include "search/journal.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -57,9 +56,14 @@ static void interrupt(int number G_GNUC_UNUSED) {
     interrupted = 1;
 }
 
+bool lsk_cli_jobs(const struct lsk_settings *settings, uint64_t *jobs, GError **error) {
+    *jobs = MIN(g_get_num_processors(), LSK_MAX_JOBS);
+    return lsk_settings_count(settings, "jobs", 1, LSK_MAX_JOBS, jobs, error);
+}
+
 bool lsk_cli_crew(const struct lsk_settings *settings, struct lsk_crew *crew, GError **error) {
-    uint64_t jobs = MIN(g_get_num_processors(), LSK_MAX_JOBS);
-    if (!lsk_settings_count(settings, "jobs", 1, LSK_MAX_JOBS, &jobs, error)) {
+    uint64_t jobs = 0;
+    if (!lsk_cli_jobs(settings, &jobs, error)) {
         return false;
     }
     const struct sigaction action = {.sa_handler = interrupt, .sa_flags = SA_RESTART};
@@ -115,25 +119,6 @@ static bool read_options(const struct lsk_scenario *scenario, struct lsk_search_
     return read_shard(settings, options, error) && lsk_cli_crew(settings, &options->crew, error);
 }
 
-static char *latest_folder(GError **error) {
-    char *latest = NULL;
-    for (uint32_t number = 1;; number++) {
-        g_autofree char *folder =
-            number == 1 ? g_strdup("linksoak-out") : g_strdup_printf("linksoak-out-%u", number);
-        if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
-            break;
-        }
-        if (lsk_journal_exists(folder)) {
-            g_free(latest);
-            latest = g_steal_pointer(&folder);
-        }
-    }
-    if (latest == NULL) {
-        lsk_fail(error, "--resume: no campaign is here. Name its folder with --out");
-    }
-    return latest;
-}
-
 /* With the campaign's own flags too, but not those that say where and how it ran this time. */
 static char *whole_command(const struct lsk_invocation *invocation, const char *name) {
     static const char *const incidental[] = {"out",  "json",   "resume", "shard",
@@ -170,7 +155,7 @@ enum lsk_exit lsk_cli_search(const struct lsk_invocation *invocation, const char
         return LSK_EXIT_BAD_INPUT;
     }
     g_autofree char *folder = options.resume && lsk_settings_get(settings, "out") == NULL
-                                  ? latest_folder(error)
+                                  ? lsk_cli_latest_campaign(error)
                                   : lsk_cli_out_folder(settings, error);
     if (folder == NULL) {
         return LSK_EXIT_BAD_INPUT;

@@ -17,6 +17,7 @@ typedef struct lsk_campaign *lsk_search_function(const struct lsk_scenario *scen
                                                  const struct lsk_search_options *options,
                                                  GError **error);
 
+bool lsk_cli_jobs(const struct lsk_settings *settings, uint64_t *jobs, GError **error);
 /* Reads --jobs. From here on, Ctrl-C stops the crew and not the process. */
 bool lsk_cli_crew(const struct lsk_settings *settings, struct lsk_crew *crew, GError **error);
 

@@ -1,17 +1,41 @@
 #include "hosts/cli/destinations.h"
 
+#include "search/journal.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+static char *numbered_folder(uint32_t number) {
+    return number == 1 ? g_strdup("linksoak-out") : g_strdup_printf("linksoak-out-%u", number);
+}
+
+char *lsk_cli_latest_campaign(GError **error) {
+    char *latest = NULL;
+    for (uint32_t number = 1;; number++) {
+        g_autofree char *folder = numbered_folder(number);
+        if (!g_file_test(folder, G_FILE_TEST_EXISTS)) {
+            break;
+        }
+        if (lsk_journal_exists(folder)) {
+            g_free(latest);
+            latest = g_steal_pointer(&folder);
+        }
+    }
+    if (latest == NULL) {
+        lsk_fail(error, "--resume: no campaign is here. Name its folder with --out");
+    }
+    return latest;
+}
+
 char *lsk_cli_out_folder(const struct lsk_settings *settings, GError **error) {
     const struct lsk_setting *out = lsk_settings_get(settings, "out");
-    g_autofree char *folder = g_strdup(out != NULL ? out->value : "linksoak-out");
+    g_autofree char *folder = out != NULL ? g_strdup(out->value) : numbered_folder(1);
     int status = out != NULL ? g_mkdir_with_parents(folder, 0777) : mkdir(folder, 0777);
     for (uint32_t number = 2; out == NULL && status != 0 && errno == EEXIST; number++) {
         g_free(folder);
-        folder = g_strdup_printf("linksoak-out-%u", number);
+        folder = numbered_folder(number);
         status = mkdir(folder, 0777);
     }
     if (status != 0) {
@@ -53,9 +77,11 @@ bool lsk_cli_may_write(const struct lsk_settings *settings, const char *path, GE
         }
     }
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *inside = g_build_filename(folder, ".", NULL);
-    return access(inside, W_OK) == 0 ||
-           lsk_fail(error, "cannot write in %s: %s. Make that folder, or name another", folder,
+    if (!g_file_test(folder, G_FILE_TEST_IS_DIR)) {
+        return lsk_fail(error, "%s is not a folder. Make it, or name another", folder);
+    }
+    return access(folder, W_OK) == 0 ||
+           lsk_fail(error, "cannot write in %s: %s. Name another folder", folder,
                     g_strerror(errno));
 }
 

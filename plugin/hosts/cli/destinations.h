@@ -7,6 +7,8 @@
 /* The folder of `--out`, or else a fresh linksoak-out, linksoak-out-2... It is made if need be.
  * The caller frees its path. */
 char *lsk_cli_out_folder(const struct lsk_settings *settings, GError **error);
+/* The last of those that holds a campaign. */
+char *lsk_cli_latest_campaign(GError **error);
 
 /* Refuses any file that the settings read, by whatever name, and a place that cannot be written. */
 bool lsk_cli_may_write(const struct lsk_settings *settings, const char *path, GError **error);

@@ -1,9 +1,8 @@
-#include "hosts/cli/cli.h"
+#include "hosts/cli/campaign.h"
 
 #include "report/discovery.h"
 #include "report/json.h"
 #include "scenario/file.h"
-#include "search/workers.h"
 
 #include <errno.h>
 #include <glib/gstdio.h>
@@ -134,9 +133,9 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
         lsk_settings_remove(settings, "seeds"); /* those are for a soak */
     }
     uint64_t seeds = DEFAULT_SEEDS;
-    uint64_t jobs = g_get_num_processors();
+    uint64_t jobs = 0;
     if (!lsk_settings_count(settings, "seeds", 1, UINT32_MAX, &seeds, error) ||
-        !lsk_settings_count(settings, "jobs", 1, LSK_MAX_JOBS, &jobs, error)) {
+        !lsk_cli_jobs(settings, &jobs, error)) {
         return LSK_EXIT_BAD_INPUT;
     }
     g_autoptr(lsk_scenario) scenario = load(settings, error);

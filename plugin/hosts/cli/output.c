@@ -1,6 +1,6 @@
 #include "hosts/cli/cli.h"
 
-#include "report/text.h"
+#include "report/escape.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -21,8 +21,10 @@ void lsk_cli_warn(const char *format, ...) {
 }
 
 void lsk_cli_print_json(json_object *object) {
-    puts(json_object_to_json_string_ext(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
-                                                    JSON_C_TO_STRING_NOSLASHESCAPE));
+    g_autofree char *safe = lsk_json_for_terminal(
+        json_object_to_json_string_ext(object, JSON_C_TO_STRING_PRETTY | JSON_C_TO_STRING_SPACED |
+                                                   JSON_C_TO_STRING_NOSLASHESCAPE));
+    puts(safe);
     json_object_put(object);
 }
 

@@ -1,10 +1,9 @@
 #include "hosts/cli/cli.h"
 
+#include "hosts/cli/destinations.h"
 #include "hosts/viewer/viewer.h"
 #include "report/text.h"
 #include "scenario/file.h"
-
-#include <unistd.h>
 
 static const struct lsk_key_group OUTPUT_KEYS = {
     "Output",
@@ -25,13 +24,12 @@ struct ending {
 };
 
 /* Now, and not after an hour of play. */
-static bool check_record(const struct lsk_setting *record, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(record->value);
-    if (!lsk_is_scenario_path(record->value) || g_file_test(record->value, G_FILE_TEST_IS_DIR)) {
+static bool check_record(const struct lsk_settings *settings, const struct lsk_setting *record,
+                         GError **error) {
+    if (!lsk_is_scenario_path(record->value)) {
         return lsk_fail(error, "--record: give the name of a file that ends in .yaml");
     }
-    return (g_file_test(folder, G_FILE_TEST_IS_DIR) && access(folder, W_OK) == 0) ||
-           lsk_fail(error, "--record: %s is not a folder that you can write in", folder);
+    return lsk_cli_may_write(settings, record->value, error) || lsk_setting_blame(record, error);
 }
 
 /* The command that replays it, or NULL. */
@@ -64,7 +62,7 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
         .record = lsk_settings_get(invocation->settings, "record"),
         .error = error,
     };
-    if (ending.record != NULL && !check_record(ending.record, error)) {
+    if (ending.record != NULL && !check_record(invocation->settings, ending.record, error)) {
         return LSK_EXIT_BAD_INPUT;
     }
     g_autoptr(lsk_scenario) scenario = lsk_cli_scenario(invocation->settings, error);

@@ -3,7 +3,12 @@
 static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **error) {
     lsk_settings_set(invocation->settings, "seeds", "1");
     lsk_settings_remove(invocation->settings, "budget");
-    return lsk_cli_search(invocation, "soak", lsk_soak, error);
+    const enum lsk_exit status = lsk_cli_search(invocation, "soak", lsk_soak, error);
+    if (status == LSK_EXIT_PASS || status == LSK_EXIT_INCONCLUSIVE) {
+        lsk_cli_warn("that run does not fail, so there is nothing to shrink. Give the --seed and "
+                     "the faults of one that does, or look for one with soak");
+    }
+    return status;
 }
 
 const struct lsk_command LSK_SHRINK_COMMAND = {

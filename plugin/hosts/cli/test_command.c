@@ -58,6 +58,7 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
     if (!lsk_cli_crew(settings, &crew, error) || !choose_junit_path(settings, &junit, error)) {
         return LSK_EXIT_BAD_INPUT;
     }
+    g_autoptr(GDateTime) started = g_date_time_new_now_utc();
     g_autoptr(lsk_suite) suite = lsk_suite_run(invocation->operands, &crew, invocation->program,
                                                as_json ? NULL : show, error);
     if (suite == NULL) {
@@ -70,7 +71,7 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
         lsk_report_suite(text, suite);
         lsk_cli_print(text->str);
     }
-    lsk_report_junit(g_string_truncate(text, 0), suite);
+    lsk_report_junit(g_string_truncate(text, 0), suite, started);
     return junit == NULL || g_file_set_contents(junit, text->str, -1, error) ? exit_for(suite)
                                                                              : LSK_EXIT_BAD_INPUT;
 }

@@ -1,14 +1,13 @@
 #include "report/html/document.h"
 
+#include "report/escape.h"
 #include "report/html/page_sources.h"
 #include "report/json.h"
-#include "report/text.h"
 
 #include <zlib.h>
 
 static char *as_markup(const char *text) {
-    g_autofree char *printable = lsk_text_for_terminal(text != NULL ? text : "");
-    return g_markup_escape_text(printable, -1);
+    return lsk_markup_for(text != NULL ? text : "");
 }
 
 /* With no "<" in it, nothing can end the script element early. */

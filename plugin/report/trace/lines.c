@@ -1,7 +1,7 @@
 /* Events as aligned text: the time, what happened, and a column for each console. */
 #include "report/trace/exchange.h"
 
-#include "report/text.h"
+#include "report/escape.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -10,20 +10,30 @@ enum {
     EVENT_COLUMN = 21,
     FIRST_PLAYER_COLUMN = 39,
     PLAYER_COLUMN_WIDTH = 34,
+    LEAST_GAP = 2,
+    LONGEST_CELL = 512, /* bytes: a word and its label */
 };
 
 /* Adds to the last line from `column` on, or after a gap if the line is already past it. */
+static void put_text(GString *text, uint32_t column, const char *cell) {
+    uint32_t width = 0;
+    for (const char *at = text->str + text->len; at-- > text->str && *at != '\n';) {
+        width += (*at & 0xC0) != 0x80;
+    }
+    const gsize start = text->len;
+    const gsize gap = MAX(column, width + LEAST_GAP) - width;
+    memset(g_string_set_size(text, start + gap)->str + start, ' ', gap);
+    lsk_text_append_line(text, cell);
+}
+
 G_GNUC_PRINTF(3, 4)
 static void put(GString *text, uint32_t column, const char *format, ...) {
+    char cell[LONGEST_CELL];
     va_list arguments;
     va_start(arguments, format);
-    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    g_vsnprintf(cell, sizeof cell, format, arguments);
     va_end(arguments);
-    g_autofree char *safe = lsk_text_for_terminal(g_strdelimit(raw, "\n\t", ' '));
-
-    const char *newline = memrchr(text->str, '\n', text->len);
-    const glong width = g_utf8_strlen(newline != NULL ? newline + 1 : text->str, -1);
-    g_string_append_printf(text, "%*s%s", (int)MAX((glong)column - width, 2), "", safe);
+    put_text(text, column, cell);
 }
 
 static uint32_t column_of(uint32_t player) {
@@ -94,26 +104,27 @@ void lsk_event_append_text(GString *text, const struct lsk_event *event, uint32_
     g_string_append_printf(text, "%12.6f %6" PRIu64, lsk_seconds(event->time),
                            event->time / LSK_CLOCKS_PER_FRAME);
     if (event->kind != LSK_EVENT_TRANSFER) {
-        put(text, EVENT_COLUMN, "%s", LSK_EVENT_NAMES[event->kind]);
+        put_text(text, EVENT_COLUMN, LSK_EVENT_NAMES[event->kind]);
     }
     switch (event->kind) {
     case LSK_EVENT_TRANSFER:
         put_transfer(text, event->exchange, players);
         break;
     case LSK_EVENT_POWER:
-        put(text, column, "%s", event->on ? "on" : "off");
+        put_text(text, column, event->on ? "on" : "off");
         break;
     case LSK_EVENT_INTERRUPT:
-        put(text, column, "serial");
+        put_text(text, column, "serial");
         break;
     case LSK_EVENT_TICK:
         put(text, column, "tick %" PRIu64, event->tick);
         break;
     case LSK_EVENT_HAZARD:
-        put(text, column, "%s: %s", event->hazard, event->text);
+        put(text, column, "%s: ", event->hazard);
+        lsk_text_append_line(text, event->text);
         break;
     default:
-        put(text, column, "%s", event->text);
+        put_text(text, column, event->text);
     }
     g_string_append_c(text, '\n');
 }
