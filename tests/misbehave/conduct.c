@@ -1,0 +1,104 @@
+/* What a user is told of each vice, and that none makes memory grow. */
+#include "support.h"
+
+#include "run/run.h"
+#include "scenario/settings.h"
+
+#ifdef __SANITIZE_ADDRESS__
+size_t __sanitizer_get_current_allocated_bytes(void); /* NOLINT(bugprone-reserved-identifier) */
+#define heap_bytes() __sanitizer_get_current_allocated_bytes()
+#else
+#include <malloc.h>
+#define heap_bytes() (mallinfo2().uordblks + mallinfo2().hblkhd)
+#endif
+
+static const char *const ROMS[] = {"vandal.gba", "vandal.gb"};
+
+/* Both consoles use the port, and p2 has one more vice from its frame 5 on. */
+static outcome *run_with(const char *rom, const char *key, const char *flags) {
+    return shell("linksoak run $PROBES/%s --fault ram-noise --press all:A@0+999 --press "
+                 "p2:%s@5+999 --frames 30 --peek deeds --no-report --json %s",
+                 rom, key, flags);
+}
+
+static void a_halt_with_interrupts_off_is_a_hang(UNUSED_STATE) {
+    for (size_t rom = 0; rom < G_N_ELEMENTS(ROMS); rom++) {
+        g_autoptr(outcome) result = run_with(ROMS[rom], "START", "--tick deeds --timeout 200ms");
+        assert_verdict(result, "hang");
+        assert_contains(text_at(result, "/message"), "p2");
+    }
+}
+
+/* mGBA has no Stop mode: the CPU goes straight on. */
+static void stop_mode_stops_nothing(UNUSED_STATE) {
+    for (size_t rom = 0; rom < G_N_ELEMENTS(ROMS); rom++) {
+        g_autoptr(outcome) result = run_with(ROMS[rom], "SELECT", "");
+        assert_verdict(result, "inconclusive");
+        assert_true(peeked(result, "deeds", 1) > peeked(result, "deeds", 0));
+    }
+}
+
+static void illegal_opcodes_and_wild_jumps_are_crashes(UNUSED_STATE) {
+    for (size_t rom = 0; rom < G_N_ELEMENTS(ROMS); rom++) {
+        g_autoptr(outcome) illegal = run_with(ROMS[rom], "DOWN", "");
+        assert_verdict(illegal, "crash");
+        assert_contains(text_at(illegal, "/message"), "p2 ran an illegal instruction");
+        /* A jump may also land on code that runs on. */
+        g_autoptr(outcome) wild = run_with(ROMS[rom], "UP", "--seed 3");
+        assert_verdict(wild, "crash");
+    }
+}
+
+static void a_flood_of_log_lines_makes_a_short_report(UNUSED_STATE) {
+    g_autoptr(outcome) json = run_with("vandal.gba", "LEFT", "");
+    assert_in_range(json_object_array_length(json_at(json, "/log")), 10, 1000);
+    assert_true(strlen(json->out) < 100000);
+    assert_true(g_utf8_validate(json->out, -1, NULL));
+
+    g_autoptr(outcome) text =
+        shell("linksoak run $PROBES/vandal.gba --fault ram-noise --press all:LEFT@0+99 --frames 9");
+    assert_true(strlen(text->out) < 20000);
+    assert_null(strpbrk(text->out, "\a\b\r\033"));
+}
+
+static void run_frames(struct lsk_run *run, uint32_t frames) {
+    for (; frames > 0; frames--) {
+        assert_true(lsk_run_step(run));
+    }
+}
+
+static void memory_stays_flat(UNUSED_STATE) {
+    static const char *const faults[] = {
+        "ram-noise",          "loose-contact",           "busy-cpu",
+        "jitter by=50us",     "irq-late rate=50% by=1s", "lag rate=5%",
+        "unplug 50% for=1ms", "reset rate=5%",           "power-off 5% for=1ms",
+    };
+    lsk_silence_mgba();
+    for (size_t rom = 0; rom < G_N_ELEMENTS(ROMS); rom++) {
+        g_autoptr(lsk_settings) settings = lsk_settings_new();
+        g_autofree char *path = g_build_filename(BUILD_DIR, "probes", ROMS[rom], NULL);
+        lsk_settings_set(settings, "rom", path);
+        lsk_settings_set(settings, "press", "all:A,LEFT@0+9999");
+        for (size_t index = 0; index < G_N_ELEMENTS(faults); index++) {
+            lsk_settings_set(settings, "fault", faults[index]);
+        }
+        g_autoptr(lsk_scenario) scenario = lsk_scenario_new(settings, NULL);
+        g_autoptr(lsk_run) run = lsk_run_new(scenario, &(struct lsk_run_options){.seed = 1});
+        run_frames(run, 100);
+        const size_t settled = heap_bytes();
+        run_frames(run, 400);
+        assert_true(run->rig->link->transfers > 1000);
+        assert_in_range(heap_bytes(), 1, settled + 8192);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_halt_with_interrupts_off_is_a_hang),
+        cmocka_unit_test(stop_mode_stops_nothing),
+        cmocka_unit_test(illegal_opcodes_and_wild_jumps_are_crashes),
+        cmocka_unit_test(a_flood_of_log_lines_makes_a_short_report),
+        cmocka_unit_test(memory_stays_flat),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
