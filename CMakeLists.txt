@@ -18,6 +18,7 @@ include(CMakeDependentOption)
 cmake_dependent_option(LINKSOAK_TESTS "Build the tests" ON LINKSOAK_ROMS OFF)
 option(LINKSOAK_WERROR "Treat warnings as errors" OFF)
 option(LINKSOAK_SANITIZE "Build with ASan and UBSan" OFF)
+option(LINKSOAK_COVERAGE "Count the lines of plugin/ that run, for scripts/coverage" OFF)
 
 find_package(PkgConfig REQUIRED)
 include(GNUInstallDirs)
