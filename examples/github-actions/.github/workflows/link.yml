@@ -27,7 +27,7 @@ jobs:
 
       - name: Build linksoak
         run: |
-          .linksoak/scripts/setup build
+          .linksoak/scripts/setup build-command
           cmake -S .linksoak -B .linksoak/build -G Ninja -DLINKSOAK_ROMS=OFF -DLINKSOAK_VIEWER=OFF
           cmake --build .linksoak/build --target linksoak
           echo "$PWD/.linksoak/build" >> "$GITHUB_PATH"
