@@ -56,9 +56,11 @@ static void check_excused(struct page *page, uint32_t line, const char *command)
     }
 }
 
-static uint32_t run_commands(struct page *page, const struct block *block) {
+/* Leaves what they print in `printed`. */
+static uint32_t run_commands(struct page *page, const struct block *block, GString *printed) {
     g_auto(GStrv) commands = g_regex_split_simple("(?<!\\\\)\n", block->text->str, 0, 0);
     uint32_t count = 0;
+    g_string_truncate(printed, 0);
     for (char **command = commands; *command != NULL; command++) {
         if (matches("\\A\\s*(#|$)", *command)) {
             continue;
@@ -71,9 +73,20 @@ static uint32_t run_commands(struct page *page, const struct block *block) {
         if (!is_as_shown(*command, result)) {
             blame(page, block->line, *command, result);
         }
+        g_string_append(printed, result->out);
         count++;
     }
     return count;
+}
+
+/* A block of `text` is lines that the commands before it print. */
+static void check_output(struct page *page, const struct block *block, const char *printed) {
+    g_auto(GStrv) lines = g_strsplit(block->text->str, "\n", -1);
+    for (uint32_t index = 0; lines[index] != NULL; index++) {
+        if (!matches("^ *\\.\\.\\.$", lines[index]) && strstr(printed, lines[index]) == NULL) {
+            page_blame(page, block->line + index, "no command printed this: %s", lines[index]);
+        }
+    }
 }
 
 /* The first row that fits a block says how to load it. Each command must exit 0 and warn of
@@ -106,7 +119,7 @@ static uint32_t load(struct page *page, const struct block *block) {
             return 1;
         }
     }
-    if (!matches("^(|text|json)$", block->language) ||
+    if (!matches("^(|json)$", block->language) ||
         matches("\\A(\\$ |(build/)?linksoak |scripts/)", block->text->str)) {
         page_blame(page, block->line, "mark commands as sh, so that they are run");
     }
@@ -120,10 +133,17 @@ uint32_t check_examples(struct page *page) {
     g_autoptr(outcome) desk =
         shell("rm -rf desk && mkdir desk && cd desk && \"$SOURCE/tests/manual/furnish\"");
     assert_string_equal(desk->err, "");
+    g_autoptr(GString) printed = g_string_new(NULL);
     uint32_t count = 0;
     for (guint index = 0; index < page->blocks->len; index++) {
         const struct block *block = &g_array_index(page->blocks, struct block, index);
-        count += strcmp(block->language, "sh") == 0 ? run_commands(page, block) : load(page, block);
+        if (strcmp(block->language, "sh") == 0) {
+            count += run_commands(page, block, printed);
+        } else if (strcmp(block->language, "text") == 0) {
+            check_output(page, block, printed->str);
+        } else {
+            count += load(page, block);
+        }
     }
     return count;
 }

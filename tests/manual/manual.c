@@ -83,6 +83,7 @@ static void a_wrong_page_is_caught(UNUSED_STATE) {
         {"```sh\nzcat nothing.gz | jq .\n```", "status 1"},
         {"```sh\nscripts/test 'build\n```", "unexpected EOF"},
         {"```sh\nsudo scripts/gone\n```", "scripts/gone"},
+        {"```sh\necho a\n```\n```text\na\nb\n```", ":6: no command printed this: b"},
         {"```bash\nls\n```", "mark commands as sh"},
         {"```yaml\nsnyc: [game]\n```", "Did you mean"},
         {"```yaml\nrom: game.gba\ntime: 1s\nalways: [true]\nexpect: hang\n```", "not hang"},
@@ -109,7 +110,7 @@ int main(int count, char **arguments) {
     };
     g_auto(GStrv) paths =
         count > 1 ? g_strdupv(arguments + 1)
-                  : lines_of("cd $SOURCE && ls README.md docs/*.md examples/*/README.md");
+                  : lines_of("cd $SOURCE && ls README.md docs/*.md {core,examples}/*/README.md");
     g_autoptr(GArray) tests = g_array_new(FALSE, FALSE, sizeof(struct CMUnitTest));
     for (char **path = paths; *path != NULL; path++) {
         const struct CMUnitTest test = {*path, a_page_is_true, .initial_state = *path};

@@ -58,7 +58,7 @@ function variablesView(scene) {
   followTicks(scene, sparks);
   const rows = differences.map(({ name, values, writers }, column) => [
     element("tr", {},
-      element("th", { scope: "row" }, name),
+      element("th", { scope: "row" }, name.split(/(?=\.)/).map((part) => [part, element("wbr")])),
       values.map((value) => element("td", { class: "mono" }, String(value))),
       element("td", {}, sparks[column])),
     writerRows(scene, writers),
