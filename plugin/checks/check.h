@@ -5,9 +5,6 @@
 #include "checks/scripts.h"
 #include "checks/ticks.h"
 
-/* A run does not end while ticks have stood, or failed to meet, for this long on a whole cable. */
-#define LSK_SUSPICIOUS_TIME ((lsk_time)LSK_CLOCKS_PER_SECOND)
-
 struct lsk_check_context {
     const struct lsk_scenario *scenario;
     struct lsk_rig *rig;

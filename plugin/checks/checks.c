@@ -144,8 +144,8 @@ enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks) {
         return findings->failure.verdict;
     }
     if (findings->is_overtime && lsk_checks_are_unsettled(checks)) {
-        lsk_findings_doubt(findings, "The ticks were still not in step when the run ended. Run "
-                                     "for longer to see whether they recover");
+        lsk_findings_doubt(findings, "The game had still not caught up when the run ended. Run for "
+                                     "longer to see whether it does");
     }
     if (findings->empty_sync != NULL && findings->checks_held > 0) {
         lsk_findings_notice(findings, "%s", findings->empty_sync);

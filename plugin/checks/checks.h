@@ -28,7 +28,7 @@ char *lsk_hazard_describe(const struct lsk_scenario *scenario, const struct lsk_
 void lsk_checks_console_frame(struct lsk_checks *checks, uint32_t player);
 /* After each advance of a frame. */
 void lsk_checks_frame(struct lsk_checks *checks);
-/* Whether a hang or a parting of the ticks may be under way, so that the run should go on. */
+/* Whether a tick, a meeting of ticks or a message is overdue, so that the run should go on. */
 bool lsk_checks_are_unsettled(const struct lsk_checks *checks);
 /* After the last frame. */
 enum lsk_verdict lsk_checks_finish(struct lsk_checks *checks);

@@ -1,6 +1,8 @@
-/* What one console passes to its send function, the other gets from its receive function: once,
- * and in order. */
+/* What one console passes to its send function, each of the others gets from its receive function:
+ * once, and in order. */
 #include "checks/check.h"
+#include "checks/inbox.h"
+#include "checks/pace.h"
 
 #include "mgba/memory.h"
 
@@ -12,67 +14,72 @@ enum {
     MOST_IN_FLIGHT = 1 << 20,
 };
 
-struct message {
-    uint64_t value;
-    lsk_time time;
-};
-
 struct station {
-    struct lsk_check *check;
-    GQueue sent;         /* and not yet received */
-    GQueue received;     /* in this frame */
+    struct delivery_check *delivery;
+    struct lsk_inbox *inbox;
+    GArray *received;    /* of struct lsk_message, in this frame */
     GHashTable *returns; /* the places that receive returns to, each with a watch */
     bool is_receiving;
-    uint64_t delivered; /* of its messages */
-    uint64_t last_value;
+    struct lsk_pace pace; /* of the messages to it */
 };
 
 struct delivery_check {
     struct lsk_check check;
-    struct station stations[2];
+    struct station stations[LSK_MAX_PLAYERS];
+    bool has_delivered;
+    lsk_time counted_until; /* what is sent in overtime does not prolong it */
 };
 
-static void note(const struct station *station, const struct lsk_console *console,
-                 const struct lsk_hook *hook, GQueue *queue) {
-    const struct lsk_scenario *scenario = station->check->context->scenario;
-    struct message message = {.time = lsk_console_now(console)};
+/* False if the value means no message. */
+static bool read_message(const struct lsk_scenario *scenario, const struct lsk_console *console,
+                         const struct lsk_hook *hook, struct lsk_message *message) {
+    *message = (struct lsk_message){.time = lsk_console_now(console)};
     if (hook->variable.where != NULL) {
         const struct lsk_place *place = &hook->variable.places[lsk_console_player(console)];
-        uint8_t bytes[sizeof message.value];
+        uint8_t bytes[sizeof message->value];
         lsk_place_read(place, console, scenario->platform, bytes);
-        message.value = (uint64_t)lsk_place_decode(place, bytes);
+        message->value = (uint64_t)lsk_place_decode(place, bytes);
     } else {
-        message.value = lsk_console_register(console, hook->register_index) >> hook->shift;
+        message->value = lsk_console_register(console, hook->register_index) >> hook->shift;
     }
-    message.value &= UINT64_MAX >> (64 - 8 * hook->size);
+    message->value &= UINT64_MAX >> (64 - 8 * hook->size);
     const GArray *blanks = scenario->checks.delivery.blanks;
     for (guint index = 0; index < blanks->len; index++) {
-        if (g_array_index(blanks, uint64_t, index) == message.value) {
-            return;
+        if (g_array_index(blanks, uint64_t, index) == message->value) {
+            return false;
         }
     }
-    g_queue_push_tail(queue, g_memdup2(&message, sizeof message));
+    return true;
 }
 
 static void send_called(void *context, struct lsk_console *console) {
-    struct station *station = context;
-    note(station, console, &station->check->context->scenario->checks.delivery.send,
-         &station->sent);
+    const struct delivery_check *delivery = context;
+    const struct lsk_scenario *scenario = delivery->check.context->scenario;
+    const uint32_t sender = lsk_console_player(console);
+    struct lsk_message message;
+    const bool is_sent = read_message(scenario, console, &scenario->checks.delivery.send, &message);
+    for (uint32_t player = 0; is_sent && player < scenario->players; player++) {
+        if (player != sender) {
+            lsk_inbox_expect(delivery->stations[player].inbox, sender, &message);
+        }
+    }
 }
 
 static void receive_returned(void *context, struct lsk_console *console) {
     struct station *station = context;
-    if (station->is_receiving) {
-        station->is_receiving = false;
-        note(station, console, &station->check->context->scenario->checks.delivery.receive,
-             &station->received);
+    const struct lsk_scenario *scenario = station->delivery->check.context->scenario;
+    struct lsk_message message;
+    if (station->is_receiving &&
+        read_message(scenario, console, &scenario->checks.delivery.receive, &message)) {
+        g_array_append_val(station->received, message);
     }
+    station->is_receiving = false;
 }
 
 static void receive_called(void *context, struct lsk_console *console) {
     struct station *station = context;
     uint32_t offset = lsk_console_register(console, ARM_LR) & ~1U;
-    if (station->check->context->scenario->platform == LSK_PLATFORM_GB) {
+    if (station->delivery->check.context->scenario->platform == LSK_PLATFORM_GB) {
         uint16_t top = 0;
         lsk_console_read(
             console, (struct lsk_address){lsk_console_register(console, GB_SP), LSK_BANK_MAPPED},
@@ -87,87 +94,109 @@ static void receive_called(void *context, struct lsk_console *console) {
     }
 }
 
-static void fail(const struct station *from, uint32_t sender, const struct message *got) {
-    const struct message *due = from->sent.head != NULL ? from->sent.head->data : NULL;
-    const char *cause = "a message was never sent";
-    for (const GList *link = from->sent.head; link != NULL; link = link->next) {
-        const struct message *later = link->data;
-        if (later->value == got->value && later->time <= got->time) {
-            cause = "a message was lost or overtaken";
+static void fail(const struct lsk_check_context *context, const struct lsk_inbox *inbox,
+                 uint32_t receiver, const struct lsk_message *got) {
+    static const char *const causes[] = {
+        [LSK_MISHAP_NEVER_SENT] = "a message was never sent",
+        [LSK_MISHAP_EARLY] = "a message was lost or overtaken",
+        [LSK_MISHAP_REPEATED] = "a message came twice",
+    };
+    g_autoptr(GString) expected = g_string_new(NULL);
+    for (uint32_t sender = 0; sender < context->rig->players; sender++) {
+        const struct lsk_awaited due = lsk_inbox_next_from(inbox, sender);
+        if (sender != receiver) {
+            g_autofree char *value = due.message.time <= got->time
+                                         ? g_strdup_printf("0x%" PRIX64, due.message.value)
+                                         : g_strdup("nothing");
+            g_string_append_printf(expected, "%s%s%s as p%u's message %" PRIu64,
+                                   expected->len > 0 ? ", or " : "", value,
+                                   expected->len > 0 ? "" : " was due", sender + 1, due.number);
         }
     }
-    if (from->delivered > 0 && got->value == from->last_value) {
-        cause = "a message came twice";
-    }
-    g_autofree char *expected = due != NULL && due->time <= got->time
-                                    ? g_strdup_printf("0x%" PRIX64, due->value)
-                                    : g_strdup("nothing");
-    lsk_findings_fail(from->check->context->findings, LSK_VERDICT_VIOLATION, got->time, cause,
-                      "p%u received 0x%" PRIX64 " where %s was due as p%u's message %" PRIu64
-                      ": %s",
-                      2 - sender, got->value, expected, sender + 1, from->delivered + 1, cause);
+    const char *cause = causes[lsk_inbox_diagnose(inbox, got)];
+    lsk_findings_fail(context->findings, LSK_VERDICT_VIOLATION, got->time, cause,
+                      "p%u received 0x%" PRIX64 " where %s: %s", receiver + 1, got->value,
+                      expected->str, cause);
 }
 
-static void match(struct station *from, struct station *to, uint32_t sender) {
-    while (to->received.length > 0) {
-        g_autofree struct message *got = g_queue_pop_head(&to->received);
-        const struct message *due = g_queue_peek_head(&from->sent);
-        if (due == NULL || due->value != got->value || due->time > got->time) {
-            fail(from, sender, got);
-            g_queue_clear_full(&to->received, g_free);
-            return;
-        }
-        from->delivered++;
-        from->last_value = got->value;
-        g_free(g_queue_pop_head(&from->sent));
-    }
+static lsk_time waiting_since(const struct lsk_rig *rig, const struct lsk_awaited *oldest) {
+    return lsk_later(lsk_later(oldest->message.time, rig->link->first_exchange),
+                     lsk_whole_since(rig));
 }
 
-static void check_overdue(const struct station *from, uint32_t sender) {
-    const struct lsk_check_context *context = from->check->context;
-    const struct lsk_link *link = context->rig->link;
-    const struct message *oldest = from->sent.head->data;
-    const lsk_time since =
-        lsk_later(lsk_later(oldest->time, link->first_exchange), lsk_whole_since(context->rig));
-    if (since + context->scenario->checks.timeout <= link->barrier) {
-        lsk_findings_fail(
-            context->findings, LSK_VERDICT_VIOLATION, link->barrier, "a message never arrived",
-            "p%u's message %" PRIu64 ", 0x%" PRIX64 ", sent at %.3f s, never arrived", sender + 1,
-            from->delivered + 1, oldest->value, lsk_seconds(oldest->time));
-    } else if (from->sent.length > MOST_IN_FLIGHT) {
+static void check_overdue(const struct lsk_check_context *context, const struct lsk_inbox *inbox,
+                          uint32_t receiver) {
+    const lsk_time now = context->rig->link->barrier;
+    const struct lsk_awaited oldest = lsk_inbox_oldest(inbox);
+    if (waiting_since(context->rig, &oldest) + context->scenario->checks.timeout <= now) {
+        lsk_findings_fail(context->findings, LSK_VERDICT_VIOLATION, now, "a message never arrived",
+                          "p%u's message %" PRIu64 ", 0x%" PRIX64
+                          ", sent at %.3f s, never arrived at p%u",
+                          oldest.sender + 1, oldest.number, oldest.message.value,
+                          lsk_seconds(oldest.message.time), receiver + 1);
+    } else if (lsk_inbox_size(inbox) > MOST_IN_FLIGHT) {
         lsk_findings_halt(context->findings,
-                          "p%u sent over a million messages that are not yet received. Check "
-                          "--send and --no-message",
-                          sender + 1);
+                          "Too many messages to p%u are not yet received. Check --send and "
+                          "--no-message",
+                          receiver + 1);
     }
 }
 
 static void frame(struct lsk_check *check) {
-    struct station *stations = ((struct delivery_check *)check)->stations;
-    for (uint32_t sender = 0; sender < 2; sender++) {
-        match(&stations[sender], &stations[1 - sender], sender);
-        if (stations[sender].sent.length > 0) {
-            check_overdue(&stations[sender], sender);
+    struct delivery_check *delivery = (struct delivery_check *)check;
+    const struct lsk_check_context *context = check->context;
+    if (!context->findings->is_overtime) {
+        delivery->counted_until = context->rig->link->barrier;
+    }
+    for (uint32_t player = 0; player < context->rig->players; player++) {
+        struct station *station = &delivery->stations[player];
+        const lsk_time oldest = lsk_inbox_oldest(station->inbox).message.time;
+        for (guint index = 0; index < station->received->len; index++) {
+            const struct lsk_message *got =
+                &g_array_index(station->received, struct lsk_message, index);
+            if (!lsk_inbox_receive(station->inbox, got)) {
+                fail(context, station->inbox, player, got);
+                break;
+            }
+            delivery->has_delivered = true;
         }
+        g_array_set_size(station->received, 0);
+        if (lsk_inbox_oldest(station->inbox).message.time > oldest) {
+            lsk_pace_note(&station->pace, context->rig->link->barrier - oldest);
+        }
+        check_overdue(context, station->inbox, player);
     }
 }
 
+static bool is_unsettled(const struct lsk_check *check) {
+    const struct delivery_check *delivery = (const struct delivery_check *)check;
+    const struct station *stations = delivery->stations;
+    const struct lsk_rig *rig = check->context->rig;
+    bool is_overdue = false;
+    for (uint32_t player = 0; player < rig->players; player++) {
+        const struct lsk_awaited oldest = lsk_inbox_oldest(stations[player].inbox);
+        const struct lsk_pace *pace = &stations[player].pace;
+        is_overdue |= waiting_since(rig, &oldest) + lsk_pace_limit(pace) <= rig->link->barrier &&
+                      oldest.message.time < delivery->counted_until;
+    }
+    return is_overdue;
+}
+
 static void finish(struct lsk_check *check) {
-    const struct station *stations = ((struct delivery_check *)check)->stations;
-    if (stations[0].delivered + stations[1].delivered == 0) {
+    if (((struct delivery_check *)check)->has_delivered) {
+        check->context->findings->checks_held++;
+    } else {
         lsk_findings_doubt(check->context->findings,
                            "No message was delivered. Check --send and --receive, and that the "
                            "functions are not inlined");
-    } else {
-        check->context->findings->checks_held++;
     }
 }
 
 static void clear(struct lsk_check *check) {
-    for (uint32_t player = 0; player < 2; player++) {
+    for (uint32_t player = 0; player < check->context->rig->players; player++) {
         struct station *station = &((struct delivery_check *)check)->stations[player];
-        g_queue_clear_full(&station->sent, g_free);
-        g_queue_clear_full(&station->received, g_free);
+        lsk_inbox_free(station->inbox);
+        g_array_unref(station->received);
         g_hash_table_unref(station->returns);
     }
 }
@@ -178,14 +207,17 @@ struct lsk_check *lsk_delivery_check_new(const struct lsk_check_context *context
         return NULL;
     }
     struct delivery_check *delivery = g_new0(struct delivery_check, 1);
-    delivery->check = (struct lsk_check){.frame = frame, .finish = finish, .clear = clear};
-    for (uint32_t player = 0; player < 2; player++) {
+    delivery->check = (struct lsk_check){
+        .frame = frame, .is_unsettled = is_unsettled, .finish = finish, .clear = clear};
+    for (uint32_t player = 0; player < context->rig->players; player++) {
         struct station *station = &delivery->stations[player];
-        station->check = &delivery->check;
+        station->delivery = delivery;
+        station->inbox = lsk_inbox_new();
+        station->received = g_array_new(FALSE, FALSE, sizeof(struct lsk_message));
         station->returns = g_hash_table_new(NULL, NULL);
         lsk_console_watch(context->rig->consoles[player],
                           &(struct lsk_watch){.address = plan->send.function.places[player].address,
-                                              .context = station,
+                                              .context = delivery,
                                               .called = send_called});
         lsk_console_watch(
             context->rig->consoles[player],

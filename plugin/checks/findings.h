@@ -40,15 +40,28 @@ struct lsk_print {
     char *text;
 };
 
+/* The compared state, other than the tick in it. */
+struct lsk_state_findings {
+    lsk_time since; /* when it was first compared */
+    uint64_t first_digest;
+    bool varied;      /* from tick to tick, or between consoles */
+    bool is_constant; /* nor does a bad cable move it */
+};
+
+#define LSK_CONSTANT_STATE                                                                         \
+    "--sync holds only state that never changed, even on a bad cable. Name state that the game "   \
+    "plays with, or give it input or more time"
+
 struct lsk_findings {
     struct lsk_failure failure; /* the earliest */
     char *doubt;                /* why the run cannot pass, if no check failed */
     bool halted;                /* a script broke, so there is no point in going on */
     bool is_overtime;           /* the run is past its end, to settle a check */
     const char *empty_sync;     /* why comparing the state proved nothing, or NULL */
-    bool excused_unused_state;  /* it was never written, in a run too short to blame for that */
+    bool game_is_over;          /* the ticks have stopped, and rightly so */
     bool misses_goal;           /* a `reach` has yet to be met */
     uint64_t ticks_compared;
+    struct lsk_state_findings state;
     uint32_t checks_held; /* how many of the user's checks really ran */
     GPtrArray *notices;   /* of text */
     struct lsk_hazard_summary hazards;

@@ -1,5 +1,6 @@
 /* A tick that has started and then stands still, while nothing is wrong with the cable. */
-#include "checks/check.h"
+#include "checks/ending.h"
+#include "checks/pace.h"
 #include "checks/whereabouts.h"
 #include "symbols/table.h"
 
@@ -15,6 +16,7 @@ struct progress {
     bool started;
     lsk_time time;
     uint64_t tick;
+    struct lsk_pace pace;
     struct lsk_whereabouts looks[LOOKS];
     uint64_t look_count;
 };
@@ -22,12 +24,18 @@ struct progress {
 struct hang_check {
     struct lsk_check check;
     struct progress consoles[LSK_MAX_PLAYERS];
+    struct lsk_ending *ending;
     bool is_looking;
     lsk_time excused_until;
 };
 
 static void note_tick(struct lsk_check *check, const struct lsk_tick *tick) {
-    struct progress *progress = &((struct hang_check *)check)->consoles[tick->player];
+    struct hang_check *hang = (struct hang_check *)check;
+    struct progress *progress = &hang->consoles[tick->player];
+    lsk_ending_tick(hang->ending, tick);
+    if (progress->started) {
+        lsk_pace_note(&progress->pace, tick->time - progress->time);
+    }
     progress->started |= !tick->restarts && tick->counts;
     progress->time = tick->time;
     progress->tick = tick->value;
@@ -83,6 +91,10 @@ static void report(const struct hang_check *hang, uint32_t player, lsk_time time
             waiter = function;
         }
     }
+    if (plan->sync_while == NULL && lsk_ending_is_possible(hang->ending)) {
+        g_string_append(places,
+                        ". All stopped at that tick: if the game is over there, give --sync-while");
+    }
     g_autofree char *timeout = lsk_format_time(plan->timeout);
     g_autofree char *cause = g_strconcat("the tick stood still in ", waiter, NULL);
     struct lsk_failure *failure =
@@ -97,13 +109,13 @@ static void report(const struct hang_check *hang, uint32_t player, lsk_time time
 
 /* Consoles that have all left the compared part of the game need not tick. */
 static bool all_have_left(const struct lsk_check_context *context) {
-    const struct lsk_snippet *condition = context->scenario->checks.sync_while;
-    for (uint32_t player = 0; condition != NULL && player < context->rig->players; player++) {
-        if (lsk_scripts_ask(context->scripts, condition, player) == LSK_ANSWER_YES) {
+    for (uint32_t player = 0; player < context->rig->players; player++) {
+        if (lsk_scripts_ask(context->scripts, context->scenario->checks.sync_while, player) ==
+            LSK_ANSWER_YES) {
             return false;
         }
     }
-    return condition != NULL;
+    return true;
 }
 
 /* The console that has stood longest, and since when. */
@@ -137,7 +149,10 @@ static void frame(struct lsk_check *check) {
     const lsk_time now = context->rig->link->barrier;
     uint32_t stalled = 0;
     const lsk_time since = stalled_since(hang, &stalled);
-    if (since + LSK_CLOCKS_PER_FRAME <= now && all_have_left(context)) {
+    const bool is_told = scenario->checks.sync_while != NULL;
+    const bool have_left = is_told && since + LSK_CLOCKS_PER_FRAME <= now && all_have_left(context);
+    context->findings->game_is_over = lsk_ending_frame(hang->ending) && (have_left || !is_told);
+    if (have_left || context->findings->game_is_over) {
         hang->excused_until = now;
         return;
     }
@@ -154,22 +169,34 @@ static void frame(struct lsk_check *check) {
 }
 
 static bool is_unsettled(const struct lsk_check *check) {
+    const struct hang_check *hang = (const struct hang_check *)check;
     uint32_t player = 0;
-    return stalled_since((const struct hang_check *)check, &player) + LSK_SUSPICIOUS_TIME <=
+    const lsk_time since = stalled_since(hang, &player);
+    return since + lsk_pace_limit(&hang->consoles[player].pace) <=
            check->context->rig->link->barrier;
 }
 
-/* A session that a person ends does not run on. */
 static void finish(struct lsk_check *check) {
+    const struct hang_check *hang = (const struct hang_check *)check;
+    struct lsk_findings *findings = check->context->findings;
     const lsk_time now = check->context->rig->link->barrier;
     uint32_t player = 0;
-    const lsk_time since = stalled_since((const struct hang_check *)check, &player);
-    if (is_unsettled(check)) {
-        lsk_findings_notice(check->context->findings,
+    const lsk_time since = stalled_since(hang, &player);
+    if (findings->game_is_over && check->context->scenario->checks.sync_while == NULL) {
+        lsk_findings_notice(
+            findings,
+            "the game came to an end: all consoles stopped at one tick, and left their play");
+    } else if (since + LSK_CLOCKS_PER_SECOND <= now) {
+        /* A session that a person ends does not run on. */
+        lsk_findings_notice(findings,
                             "p%u's tick stood still for the last %.1f s: run for longer to see "
                             "whether that is a hang",
                             player + 1, lsk_seconds(now - since));
     }
+}
+
+static void clear(struct lsk_check *check) {
+    lsk_ending_free(((struct hang_check *)check)->ending);
 }
 
 struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context) {
@@ -181,7 +208,9 @@ struct lsk_check *lsk_hang_check_new(const struct lsk_check_context *context) {
                                      .console_frame = look,
                                      .frame = frame,
                                      .is_unsettled = is_unsettled,
-                                     .finish = finish};
+                                     .finish = finish,
+                                     .clear = clear};
+    hang->ending = lsk_ending_new(context);
     for (uint32_t player = 0; player < context->rig->players; player++) {
         lsk_console_observe(
             context->rig->consoles[player],

@@ -65,7 +65,7 @@ static void report_differences(const struct lsk_check_context *context,
     uint32_t base = 0;
     for (guint index = 0; index < syncs->len; index++) {
         const struct lsk_variable *sync = &g_array_index(syncs, struct lsk_variable, index);
-        g_autoptr(GArray) fields = lsk_place_fields(&sync->places[0], sync->where);
+        g_autoptr(GArray) fields = lsk_place_fields(&sync->places[sync->owner], sync->where);
         for (guint each = 0; each < fields->len; each++) {
             const struct lsk_field *field = &g_array_index(fields, struct lsk_field, each);
             if (!field_differs(field, ticks, context->rig->players, base,
@@ -76,10 +76,7 @@ static void report_differences(const struct lsk_check_context *context,
                 return;
             }
             struct lsk_difference difference = {
-                .name = sync->mirrors != NULL
-                            ? g_strdup_printf("%s (on p2, in %s)", field->name, sync->mirrors)
-                            : g_strdup(field->name),
-                .size = field->size};
+                .name = g_strconcat(field->name, sync->mirrors, NULL), .size = field->size};
             for (uint32_t player = 0; player < context->rig->players; player++) {
                 difference.values[player] = lsk_field_format(field, ticks[player]->state + base);
                 lsk_place_locate(&sync->places[player], context->rig->consoles[player],
@@ -113,6 +110,7 @@ static void compare(struct lockstep_check *lockstep, struct lsk_tick *const *tic
     lsk_evidence_add(lockstep->evidence, last);
     for (uint32_t player = 1; player < context->rig->players; player++) {
         if (!states_agree(context, ticks[0], ticks[player])) {
+            context->findings->state.varied = true;
             report_differences(context, ticks, last);
             return;
         }
@@ -185,12 +183,13 @@ static void start_afresh_if_all_are_out(struct lockstep_check *lockstep) {
     }
 }
 
+/* In step, the console that is furthest behind finds a match for each of its ticks. */
 static bool is_unsettled(const struct lsk_check *check) {
     const struct lsk_check_context *context = check->context;
     const lsk_time whole_since = lsk_whole_since(context->rig);
     for (uint32_t player = 0; player < context->rig->players; player++) {
         const struct backlog *backlog = &((const struct lockstep_check *)check)->backlogs[player];
-        if (backlog->latest < lsk_later(backlog->alone_since, whole_since) + LSK_SUSPICIOUS_TIME) {
+        if (backlog->latest <= lsk_later(backlog->alone_since, whole_since)) {
             return false;
         }
     }

@@ -1,5 +1,6 @@
 #include "checks/ticks.h"
 
+#include "checks/state.h"
 #include "mgba/memory.h"
 
 enum {
@@ -51,14 +52,7 @@ static struct lsk_tick *sample(const struct lsk_ticks *ticks, const struct lsk_c
     tick->restarts = false;
     tick->counts = condition == NULL || !lsk_has_player(condition->players, tick->player) ||
                    lsk_scripts_ask_alone(ticks->scripts, condition, tick->player) == LSK_ANSWER_YES;
-    const GArray *syncs = ticks->scenario->checks.syncs;
-    uint8_t *bytes = tick->state;
-    for (guint index = 0; index < syncs->len; index++) {
-        const struct lsk_place *place =
-            &g_array_index(syncs, struct lsk_variable, index).places[tick->player];
-        tick->counts &= lsk_place_read(place, console, ticks->scenario->platform, bytes);
-        bytes += place->size;
-    }
+    tick->counts &= lsk_state_read(ticks->scenario, console, tick->state);
     return tick;
 }
 

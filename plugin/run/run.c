@@ -138,13 +138,15 @@ enum lsk_verdict lsk_run_finish(struct lsk_run *run) {
         lsk_findings_doubt(&run->findings, "The faults never began: %s never held on %s", title,
                            who);
     }
+    /* The file of a failure may end before a cured game gets to its state. */
+    run->findings.state.is_constant =
+        run->findings.failure.verdict == LSK_VERDICT_PASS && !run->options.trusts_state &&
+        !lsk_verdict_is_failure(run->scenario->expect) && lsk_run_has_constant_state(run);
     run->verdict = lsk_checks_finish(run->checks);
     run->digest = lsk_rig_digest(run->rig);
     if (run->findings.is_overtime) {
-        lsk_findings_notice(&run->findings,
-                            "the ticks had stopped or parted when the time was up, so the run went "
-                            "on for %.1f s to see what came of it",
-                            lsk_seconds(run->rig->link->barrier - run->end));
+        lsk_findings_notice(&run->findings, "a tick or a message was overdue when the time was up, "
+                                            "so the run went on to see what came of it");
     }
     notice_idle_rules(run);
     return run->verdict;

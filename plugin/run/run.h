@@ -16,6 +16,7 @@ struct lsk_run_options {
     bool keep_ledger;
     bool screens;
     bool sound;
+    bool trusts_state; /* its owner sees to it that the compared state is no constant */
     /* If not NULL, has the last word on the keys that the scenario would hold. */
     uint16_t (*keys)(void *context, uint32_t player, uint32_t frame, uint16_t scripted);
     void *keys_context;
@@ -57,6 +58,10 @@ struct lsk_run *lsk_run_whole(const struct lsk_scenario *scenario,
 
 /* After lsk_run_finish: fills in the `writers` of a desync. It takes as long as the run did. */
 void lsk_run_explain(struct lsk_run *run);
+
+/* After the last step: whether the compared state stood still, and does so on a bad cable too. If
+ * it stood still, that takes up to four more runs. */
+bool lsk_run_has_constant_state(const struct lsk_run *run);
 
 /* The verdict's one sentence. */
 const char *lsk_run_message(const struct lsk_run *run);

@@ -13,7 +13,8 @@ enum {
 struct lsk_variable {
     const char *where; /* as typed; NULL if not given */
     struct lsk_place places[LSK_MAX_PLAYERS];
-    const char *mirrors; /* what the second console keeps in its stead, or NULL */
+    uint32_t owner;      /* of a mirrored one: the console that keeps it under that name */
+    const char *mirrors; /* " (on p2, in yours)", to follow its name; or NULL */
 };
 
 /* A piece of Lua. */
@@ -97,6 +98,7 @@ void lsk_scenario_notice_variable(struct lsk_scenario *scenario,
                                   const struct lsk_variable *variable);
 bool lsk_variable_is_code(const struct lsk_scenario *scenario, const struct lsk_variable *variable);
 
+bool lsk_scenario_read_mirror(struct lsk_scenario *scenario, const char *text, GError **error);
 bool lsk_scenario_read_state(struct lsk_scenario *scenario, GError **error);
 bool lsk_scenario_read_delivery(struct lsk_scenario *scenario, GError **error);
 

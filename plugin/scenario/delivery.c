@@ -59,8 +59,8 @@ bool lsk_scenario_read_delivery(struct lsk_scenario *scenario, GError **error) {
     if (send == NULL && receive == NULL) {
         return true;
     }
-    if (send == NULL || receive == NULL || scenario->players != 2) {
-        return lsk_fail(error, "%s: the delivery check takes send, receive and two players",
+    if (send == NULL || receive == NULL || scenario->players < 2) {
+        return lsk_fail(error, "%s: the delivery check takes send, receive and two players or more",
                         (send != NULL ? send : receive)->origin);
     }
     const struct lsk_setting *setting = NULL;

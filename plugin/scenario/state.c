@@ -8,33 +8,6 @@ enum {
     MOST_IGNORED_ELEMENTS = 1 << 16,
 };
 
-/* "My A is your B" is two syncs, each of which the second console keeps in the other's place. */
-static bool read_mirror(struct lsk_scenario *scenario, const char *text, GError **error) {
-    g_auto(GStrv) names = g_strsplit(text, "=", -1);
-    if (g_strv_length(names) != 2 || scenario->players != 2) {
-        return lsk_fail(error, "it takes two players and MINE=YOURS, such as wParty=wEnemyParty");
-    }
-    struct lsk_variable sides[2];
-    for (size_t side = 0; side < 2; side++) {
-        if (!lsk_scenario_resolve(scenario, g_strstrip(names[side]), LSK_MEMORY_OTHER_RAM,
-                                  &sides[side], error)) {
-            return false;
-        }
-        lsk_scenario_notice_variable(scenario, &sides[side]);
-    }
-    if (sides[0].places[0].size != sides[1].places[0].size) {
-        return lsk_fail(error, "%s has %u bytes and %s has %u. Give both as NAME:BYTES", names[0],
-                        sides[0].places[0].size, names[1], sides[1].places[0].size);
-    }
-    for (size_t side = 0; side < 2; side++) {
-        struct lsk_variable sync = sides[side];
-        sync.mirrors = sides[1 - side].where;
-        sync.places[1] = sides[1 - side].places[1];
-        g_array_append_val(scenario->checks.syncs, sync);
-    }
-    return true;
-}
-
 /* How far `part` starts into `whole`, if both are reached by the same pointers. */
 static bool offset_within(const struct lsk_place *whole, const struct lsk_place *part,
                           int64_t *offset) {
@@ -131,7 +104,7 @@ static bool build_mask(struct lsk_check_plan *plan, GError **error) {
 
 bool lsk_scenario_read_state(struct lsk_scenario *scenario, GError **error) {
     struct lsk_check_plan *plan = &scenario->checks;
-    if (!lsk_scenario_read_each(scenario, "mirror", read_mirror, error) ||
+    if (!lsk_scenario_read_each(scenario, "mirror", lsk_scenario_read_mirror, error) ||
         !build_mask(plan, error) ||
         !lsk_scenario_read_each(scenario, "ignore", read_ignore, error)) {
         return false;

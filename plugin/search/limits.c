@@ -191,6 +191,24 @@ static char *write_failure(struct limits *limits, const struct lsk_result *failu
 }
 
 /* A strength at which the fault never fired is no evidence, and is left out. */
+static void notice_idle_rungs(const struct limits *limits, size_t subject, GPtrArray *notices) {
+    g_autoptr(GString) labels = g_string_new(NULL);
+    for (uint64_t index = first_slot(subject); index < first_slot(subject + 1); index++) {
+        const struct lsk_tally *tally = &limits->slots[index].tally;
+        if (tally->runs > 0 && tally->faults[SUBJECTS[subject].kind] == 0) {
+            g_autofree char *label = label_of(index);
+            g_string_append_printf(labels, "%s%s", labels->len > 0 ? ", " : "", label);
+        }
+    }
+    if (labels->len > 0) {
+        g_ptr_array_add(
+            notices,
+            g_strdup_printf(
+                "%s of %s never fired, and is left out. To try it, raise --time or --seeds",
+                SUBJECTS[subject].title, labels->str));
+    }
+}
+
 static bool add_rungs(struct limits *limits, size_t subject, struct lsk_limit *limit,
                       const struct lsk_search_options *options, GError **error) {
     for (uint64_t index = first_slot(subject); index < first_slot(subject + 1); index++) {
@@ -222,6 +240,7 @@ static bool add_limits(struct limits *limits, struct lsk_campaign *campaign,
     for (size_t subject = 0; subject < G_N_ELEMENTS(SUBJECTS); subject++) {
         struct lsk_limit limit = {SUBJECTS[subject].kind, SUBJECTS[subject].title,
                                   g_array_new(FALSE, FALSE, sizeof(struct lsk_rung)), 0};
+        notice_idle_rungs(limits, subject, campaign->notices);
         const bool added = add_rungs(limits, subject, &limit, options, error);
         g_array_append_val(campaign->limits, limit);
         g_array_set_size(campaign->limits, campaign->limits->len - (limit.rungs->len == 0));

@@ -14,6 +14,7 @@ enum {
 static struct lsk_run *play_to_end(const struct lsk_trial *trial, struct lsk_run_options options,
                                    const struct lsk_link_observer *observer) {
     options.seed = trial->scenario.seed;
+    options.trusts_state = true;
     struct lsk_run *run = lsk_run_new(&trial->scenario, &options);
     if (observer != NULL) {
         lsk_link_observe(run->rig->link, observer);

@@ -37,8 +37,9 @@ static void note_start(void *context, struct lsk_transfer *transfer) {
 static json_object *perform(void *context, uint64_t job) {
     const struct surveyor *surveyor = context;
     const struct lsk_scenario *scenario = surveyor->scenario;
-    g_autoptr(lsk_run) run =
-        lsk_run_new(scenario, &(struct lsk_run_options){.seed = scenario->seed});
+    /* State that only one fault moves is still worth sweeping. */
+    g_autoptr(lsk_run) run = lsk_run_new(
+        scenario, &(struct lsk_run_options){.seed = scenario->seed, .trusts_state = true});
     struct log log = {run, json_object_new_array(), 0};
     if (job == JOB_AS_GIVEN) {
         lsk_link_observe(run->rig->link,
@@ -54,7 +55,8 @@ static json_object *perform(void *context, uint64_t job) {
     json_object_object_add(record, "starts", log.starts);
     lsk_record_set_number(record, "held_back", log.held_back);
     lsk_record_set_number(record, "idle",
-                          run->findings.excused_unused_state && run->findings.checks_held == 1);
+                          job == JOB_AS_GIVEN && run->findings.checks_held == 1 &&
+                              lsk_run_has_constant_state(run));
     return record;
 }
 

@@ -9,7 +9,7 @@ struct lsk_survey {
     struct lsk_result result;
     GArray *starts;     /* of lsk_time, for each transfer from the first */
     uint64_t held_back; /* how many of them come before `faults-after` holds */
-    bool is_idle;       /* its only check was of state that the game never wrote */
+    bool is_idle;       /* its only check was of state that stays constant */
     bool plays_on;      /* the game still passes when it is run for `extra` longer */
 };
 

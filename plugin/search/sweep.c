@@ -18,9 +18,6 @@ static const char *const DEFAULT_RULES[LSK_FAULT_KIND_COUNT] = {
     [LSK_FAULT_POWER_OFF] = "power-off for=1s", [LSK_FAULT_IRQ_LATE] = "irq-late by=2ms",
 };
 
-static const char IDLE_STATE[] =
-    "--sync holds only state that the game never wrote without a fault. Name state that it uses";
-
 struct sweep {
     const struct lsk_scenario *scenario;
     struct lsk_rule rule;
@@ -121,7 +118,8 @@ static void perform(void *context, uint64_t run, struct lsk_result *result) {
         return;
     }
     if (sweep->trunk.run == NULL) {
-        const struct lsk_run_options options = {.seed = sweep->scenario->seed};
+        const struct lsk_run_options options = {.seed = sweep->scenario->seed,
+                                                .trusts_state = true};
         lsk_pulse_attach(&sweep->trunk, lsk_run_new(sweep->scenario, &options));
     }
     while ((sweep->trunk.run->frames + 1) * LSK_CLOCKS_PER_FRAME < start_of(sweep, run)) {
@@ -135,7 +133,8 @@ static void perform(void *context, uint64_t run, struct lsk_result *result) {
     }
     /* One doubt is enough to keep the sweep from passing, and hides no failure. */
     if (run == 0 && sweep->survey.is_idle && result->verdict == LSK_VERDICT_PASS) {
-        lsk_result_set_verdict(result, LSK_VERDICT_INCONCLUSIVE, IDLE_STATE, IDLE_STATE);
+        lsk_result_set_verdict(result, LSK_VERDICT_INCONCLUSIVE, LSK_CONSTANT_STATE,
+                               LSK_CONSTANT_STATE);
     }
 }
 
@@ -291,11 +290,8 @@ struct lsk_campaign *lsk_sweep(const struct lsk_scenario *scenario,
     if (sweep.scenario == NULL) {
         return NULL;
     }
-    /* State that only a fault makes the game write is still worth sweeping. */
-    struct lsk_scenario excerpt = *sweep.scenario;
-    excerpt.checks.asked_length = LSK_NEVER;
-    sweep.scenario = &excerpt;
-    const bool surveyed = lsk_survey_take(&sweep.survey, &excerpt, extra, &options->crew, error);
+    const bool surveyed =
+        lsk_survey_take(&sweep.survey, sweep.scenario, extra, &options->crew, error);
     G_GNUC_UNUSED g_autoptr(GArray) starts = sweep.survey.starts;
     return surveyed ? place_faults(&sweep, options, error) : NULL;
 }

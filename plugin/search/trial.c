@@ -91,6 +91,7 @@ bool lsk_pulse_step(struct lsk_pulse *pulse) {
 static bool owes_progress(const struct lsk_pulse *pulse, lsk_time after) {
     return after != LSK_NEVER && pulse->run->scenario->checks.tick.where != NULL &&
            pulse->progressed <= after && !pulse->run->findings.halted &&
+           !pulse->run->findings.game_is_over &&
            pulse->run->findings.failure.verdict == LSK_VERDICT_PASS;
 }
 

@@ -70,8 +70,7 @@ static void comparing_follows_its_condition(void **console) {
 
 static void mirrored_state_is_compared_crosswise(void **console) {
     expect(duet(console, "all", FLAW_NONE, "--tick tick8 --mirror mine=yours"), "pass", "");
-    expect(duet(console, "p1", FLAW_MISCOPY, "--tick tick8 --mirror mine=yours"), "desync",
-           "yours");
+    expect(duet(console, "p1", FLAW_MISCOPY, "--tick tick8 --mirror mine=yours"), "desync", "mine");
     expect(duet(console, "p2", FLAW_MISCOPY, "--tick tick8 --mirror mine=yours"), "desync", "mine");
 }
 
@@ -110,13 +109,23 @@ static void expect_notice(outcome *result, const char *part) {
 static void trouble_near_the_end_is_settled(void **console) {
     expect(duet(console, "p2", FLAW_SKIP, LOCKSTEP LATE_END), "desync", "tick16");
     expect(duet(console, "p2", FLAW_SULK, LOCKSTEP LATE_END), "hang", "p2 stood");
-    expect_notice(duet(console, "all", FLAW_NONE, LOCKSTEP LATE_END LONG_STALL), "went on for");
+    expect_notice(duet(console, "all", FLAW_NONE, LOCKSTEP LATE_END LONG_STALL), "went on to see");
     expect(duet(console, "all", FLAW_NONE, LOCKSTEP LATE_END LONG_STALL " --reach 'age > 230'"),
            "violation", "in time");
 }
 
-static void short_stall_or_outage_ends_on_time(void **console) {
-    static const char *const faults[] = {"hog to=p1 from=3s for=2s", "power-off to=p1 from=2s"};
+/* The flaw comes at about frame 111. */
+static void so_is_trouble_in_the_last_frames(void **console) {
+    expect(duet(console, "p2", FLAW_SULK, LOCKSTEP " --frames 118"), "hang", "p2 stood");
+    expect(duet(console, "all", FLAW_SPIN, LOCKSTEP " --frames 118"), "hang", "stood");
+    expect(duet(console, "p2", FLAW_SKIP, LOCKSTEP " --frames 118"), "desync", "tick16");
+    expect(duet(console, "p2", FLAW_LEAVE,
+                "--send post --receive collect --no-message 255 --frames 118"),
+           "violation", "never arrived");
+}
+
+static void steady_delay_or_outage_ends_on_time(void **console) {
+    static const char *const faults[] = {"latency by=100ms", "power-off to=p1 from=2s"};
     for (size_t index = 0; index < G_N_ELEMENTS(faults); index++) {
         g_autofree char *flags = g_strdup_printf(LOCKSTEP LATE_END " --fault '%s'", faults[index]);
         g_autoptr(outcome) result = duet(console, "all", FLAW_NONE, flags);
@@ -129,11 +138,29 @@ static void state_that_cannot_differ_proves_nothing(void **console) {
     expect(duet(console, "all", FLAW_NONE, "--tick tick16 --sync tick16"), "inconclusive",
            "only the tick");
     expect(duet(console, "all", FLAW_NONE, "--tick tick16 --sync tick16 --sync never_used"),
-           "inconclusive", "never wrote");
+           "inconclusive", "never changed");
+    expect(duet(console, "all", FLAW_NONE, "--tick tick16 --sync setting --sync always_zero"),
+           "inconclusive", "never changed");
     expect_notice(duet(console, "all", FLAW_NONE, "--tick tick16 --sync tick16 --always true"),
                   "only the tick");
-    expect_notice(duet(console, "all", FLAW_NONE, "--tick tick16 --sync always_zero"),
-                  "never changed");
+    expect_notice(duet(console, "all", FLAW_NONE, "--tick tick16 --sync strays"), "never changed");
+}
+
+static void no_search_passes_on_a_constant(void **console) {
+    static const char *const searches[] = {"soak --seeds 2",
+                                           "soak --seeds 3 --survive drift --shortest 30f",
+                                           "limits --seeds 1",
+                                           "sweep --fault latency --every 40",
+                                           "sweep --fault boot-skew --skew-step 9ms",
+                                           "shrink"};
+    for (size_t index = 0; index < G_N_ELEMENTS(searches); index++) {
+        g_autoptr(outcome) result =
+            shell("linksoak %s \"$PROBES\"/duet.%s --press p1:START@10 --frames 90 --tick tick16 "
+                  "--sync setting --jobs 1 --json --no-report",
+                  searches[index], (const char *)*console);
+        assert_verdict(result, "inconclusive");
+        assert_contains(text_at(result, "/doubts/0/message"), "never changed");
+    }
 }
 
 static void comparing_little_is_noticed(void **console) {
@@ -197,8 +224,10 @@ int main(void) {
         ON_BOTH(giving_up_is_no_hang),
         ON_BOTH(checking_nothing_is_inconclusive),
         ON_BOTH(trouble_near_the_end_is_settled),
-        ON_BOTH(short_stall_or_outage_ends_on_time),
+        ON_BOTH(so_is_trouble_in_the_last_frames),
+        ON_BOTH(steady_delay_or_outage_ends_on_time),
         ON_BOTH(state_that_cannot_differ_proves_nothing),
+        ON("gb", no_search_passes_on_a_constant),
         ON_BOTH(comparing_little_is_noticed),
         ON_BOTH(console_may_be_rounds_behind),
         ON_BOTH(restart_near_the_top_is_no_wrap),

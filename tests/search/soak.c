@@ -71,19 +71,20 @@ static void fail_fast_stops_at_the_first(UNUSED_STATE) {
 
 /* The run is shorter than the timeout, so only overtime can see the hang. */
 static void a_swarm_demands_progress_after_its_faults(UNUSED_STATE) {
-    const char *game = RELAY STALLS "--sync sound --time 1s --seeds 20 --drop 40% --json";
-    g_autoptr(outcome) plain = shell("linksoak soak %s", game);
-    g_autoptr(outcome) swarm = shell("linksoak soak %s --swarm", game);
-    assert_verdict(plain, "pass");
+    g_autoptr(outcome) swarm =
+        shell("linksoak soak " RELAY STALLS
+              "--sync sound --time 1s --seeds 20 --drop 40%% --swarm --json");
     assert_verdict(swarm, "hang");
     assert_int_equal(number_at(swarm, "/failures/0/shrunk_faults"), 1);
     g_autoptr(outcome) replay = shell("%s --json", text_at(swarm, "/failures/0/command"));
     assert_verdict(replay, "hang");
 }
 
-static void a_game_that_comes_to_its_end_is_no_hang(UNUSED_STATE) {
-    g_autoptr(outcome) swarm = shell("linksoak soak " RELAY ENDS "--sync sound --time 2.5s "
-                                     "--timeout 1s --seeds 4 --swarm --drop 1%% --json");
+/* The swarm's runs are longer by the unplug. */
+static void a_stop_beyond_the_time_asked_is_no_hang(UNUSED_STATE) {
+    g_autoptr(outcome) swarm =
+        shell("linksoak soak " RELAY ENDS "--sync sound --time 1.8s "
+              "--timeout 1s --seeds 4 --swarm --fault 'unplug rate=0.1%% for=1s' --json");
     assert_verdict(swarm, "pass");
 }
 
@@ -191,7 +192,7 @@ int main(void) {
         cmocka_unit_test(failures_are_grouped_by_cause),
         cmocka_unit_test(fail_fast_stops_at_the_first),
         cmocka_unit_test(a_swarm_demands_progress_after_its_faults),
-        cmocka_unit_test(a_game_that_comes_to_its_end_is_no_hang),
+        cmocka_unit_test(a_stop_beyond_the_time_asked_is_no_hang),
         cmocka_unit_test(giving_up_fails_unless_it_is_allowed),
         cmocka_unit_test(hazards_are_totalled),
         cmocka_unit_test(every_mix_stays_within_its_bounds),

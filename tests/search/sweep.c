@@ -54,8 +54,8 @@ static void a_hang_is_seen_beyond_the_horizon(UNUSED_STATE) {
     assert_int_equal(number_at(sweep, "/verdicts/hang"), 1);
 }
 
-static void a_game_that_comes_to_its_end_is_no_hang(UNUSED_STATE) {
-    g_autoptr(outcome) sweep = shell("linksoak sweep " RELAY ENDS "--sync sound --time 2s "
+static void a_stop_beyond_the_time_asked_is_no_hang(UNUSED_STATE) {
+    g_autoptr(outcome) sweep = shell("linksoak sweep " RELAY ENDS "--sync sound --time 1.8s "
                                      "--timeout 1s --every 40 --json");
     assert_verdict(sweep, "pass");
 }
@@ -107,6 +107,13 @@ static void limits_do_not_take_failure_to_be_monotonic(UNUSED_STATE) {
     assert_contains(again->out, "passes again at 10ms");
 }
 
+static void limits_name_the_rungs_that_never_fired(UNUSED_STATE) {
+    g_autoptr(outcome) limits =
+        shell("linksoak limits " RELAY "--sync sound --frames 20 --seeds 1 --only loss --json");
+    assert_contains(text_at(limits, "/notices/0"), "loss of 0.005%, 0.01%, ");
+    assert_string_not_equal(text_at(limits, "/limits/loss/rungs/0/strength"), "0.005%");
+}
+
 static void limits_need_a_run_that_passes(UNUSED_STATE) {
     g_autoptr(outcome) limits = shell("linksoak limits " RELAY "--frames 20 --seeds 2 --json");
     assert_verdict(limits, "inconclusive");
@@ -138,11 +145,12 @@ int main(void) {
         cmocka_unit_test(it_finds_the_one_fragile_transfer),
         cmocka_unit_test(cases_have_the_digests_of_whole_runs),
         cmocka_unit_test(a_hang_is_seen_beyond_the_horizon),
-        cmocka_unit_test(a_game_that_comes_to_its_end_is_no_hang),
+        cmocka_unit_test(a_stop_beyond_the_time_asked_is_no_hang),
         cmocka_unit_test(a_run_that_fails_anyway_is_not_swept),
         cmocka_unit_test(shards_of_a_sweep_merge),
         cmocka_unit_test(boot_skew_is_stepped_across_a_frame),
         cmocka_unit_test(limits_do_not_take_failure_to_be_monotonic),
+        cmocka_unit_test(limits_name_the_rungs_that_never_fired),
         cmocka_unit_test(limits_need_a_run_that_passes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -48,6 +48,8 @@ volatile uint8_t short_tick;
 volatile uint8_t scratch; /* differs only while short_tick restarts */
 volatile uint8_t always_zero;
 volatile uint8_t never_used;
+volatile uint8_t setting = 7;
+volatile uint8_t strays; /* bytes that no console would send */
 
 /* The follower plays these rounds LATE_STEPS after the leader. */
 volatile uint16_t late_tick;
@@ -133,7 +135,7 @@ static void misbehave(void) {
 }
 
 static void count_oddly(void) {
-    always_zero = never_used;
+    always_zero = never_used & setting;
     stride_tick += LONG_STRIDE;
     if (short_tick == LAST_SHORT_TICK) {
         scratch = mine;
@@ -151,6 +153,9 @@ static void count_oddly(void) {
 static NOINLINE void advance(uint8_t sent, uint8_t got) {
     mine = sent;
     yours = got;
+    if (got > 200) {
+        strays++;
+    }
     game.sum = (uint8_t)(game.sum + sent + got);
     game.sides[0].score = leads ? sent : got;
     game.sides[1].score = leads ? got : sent;

@@ -1,0 +1,46 @@
+/* The messages that one console has yet to receive, in a queue for each sender.
+ *
+ * A received message does not say who sent it, and senders may send equal values. So the inbox
+ * keeps every reading of what has arrived that leaves each sender's messages in order. */
+#ifndef LSK_CHECKS_INBOX_H
+#define LSK_CHECKS_INBOX_H
+
+#include "base/platform.h"
+
+#include <stdbool.h>
+
+struct lsk_message {
+    uint64_t value;
+    lsk_time time;
+};
+
+struct lsk_awaited {
+    struct lsk_message message; /* its time is LSK_NEVER if there is none */
+    uint32_t sender;
+    uint64_t number; /* among that sender's, from 1 */
+};
+
+enum lsk_mishap {
+    LSK_MISHAP_NEVER_SENT,
+    LSK_MISHAP_EARLY,
+    LSK_MISHAP_REPEATED,
+};
+
+struct lsk_inbox;
+
+struct lsk_inbox *lsk_inbox_new(void);
+void lsk_inbox_free(struct lsk_inbox *inbox);
+
+void lsk_inbox_expect(struct lsk_inbox *inbox, uint32_t sender, const struct lsk_message *message);
+/* False, with no change, if it is due from nobody. */
+bool lsk_inbox_receive(struct lsk_inbox *inbox, const struct lsk_message *got);
+enum lsk_mishap lsk_inbox_diagnose(const struct lsk_inbox *inbox, const struct lsk_message *got);
+
+/* Both go by the reading in which the oldest message has waited least. */
+struct lsk_awaited lsk_inbox_oldest(const struct lsk_inbox *inbox);
+struct lsk_awaited lsk_inbox_next_from(const struct lsk_inbox *inbox, uint32_t sender);
+
+/* How many messages it holds. */
+uint64_t lsk_inbox_size(const struct lsk_inbox *inbox);
+
+#endif
