@@ -45,11 +45,12 @@ struct lsk_state_findings {
     lsk_time since; /* when it was first compared */
     uint64_t first_digest;
     bool varied;      /* from tick to tick, or between consoles */
-    bool is_constant; /* nor does a bad cable move it */
+    bool is_constant; /* nor do keys or faults move it */
 };
 
 #define LSK_CONSTANT_STATE                                                                         \
-    "--sync holds only state that never changed, even on a bad cable. Name state that the game "   \
+    "--sync holds only state that never changed, even under keys and faults. Name state that the " \
+    "game "                                                                                        \
     "plays with, or give it input or more time"
 
 struct lsk_findings {

@@ -1,20 +1,19 @@
-/* State that stood still may be a constant, or only idle: a position while no key is held. Idle
- * state moves when the game is given wrong or late words, so comparing it did test the link. */
+/* State that stood still may be a constant, or only idle: a position while no key is held, or a
+ * count of errors. Idle state moves at once when keys are pressed or the cable is bad. */
 #include "run/run.h"
 
 enum {
     LONGEST_TRY = 20 * LSK_CLOCKS_PER_SECOND,
+    /* Too few to get from a menu into the game. */
+    KEY_FRAMES = 60,
 };
 
-/* The one from power-on is for what the handshake settles, such as a shared seed. */
 static const struct provocation {
-    const char *rule;
-    bool spares_handshake;
+    const char *rule;   /* NULL for keys */
+    bool from_power_on; /* for what the handshake settles, such as a shared seed */
 } PROVOCATIONS[] = {
-    {"corrupt rate=25%", true},
-    {"drop rate=10%", true},
-    {"jitter by=8ms", true},
-    {"corrupt rate=50%", false},
+    {"corrupt rate=25%", false}, {NULL, false}, {"drop rate=10%", false}, {"jitter by=8ms", false},
+    {"corrupt rate=50%", true},
 };
 
 static bool moves_state(const struct lsk_run *run, const struct provocation *provocation) {
@@ -22,13 +21,18 @@ static bool moves_state(const struct lsk_run *run, const struct provocation *pro
     struct lsk_scenario scenario = *run->scenario;
     const struct lsk_rule_context context = lsk_scenario_rule_context(&scenario);
     g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(struct lsk_rule));
-    if (!lsk_rules_parse(provocation->rule, &context, rules, NULL)) {
-        return false;
-    }
-    g_array_index(rules, struct lsk_rule, 0).from = provocation->spares_handshake ? idle->since : 0;
     scenario.rules = rules;
     scenario.length =
         lsk_earlier(lsk_later(run->end, scenario.checks.asked_length), idle->since + LONGEST_TRY);
+    if (provocation->rule == NULL) {
+        const uint32_t frames = (uint32_t)(scenario.length / LSK_CLOCKS_PER_FRAME);
+        scenario.script.random_keys = (uint16_t)(lsk_all_keys(scenario.platform) &
+                                                 ~(1U << LSK_KEY_START | 1U << LSK_KEY_SELECT));
+        scenario.script.random_from = frames - MIN(frames, KEY_FRAMES);
+    } else if (lsk_rules_parse(provocation->rule, &context, rules, NULL)) {
+        g_array_index(rules, struct lsk_rule, 0).from =
+            provocation->from_power_on ? 0 : idle->since;
+    }
 
     g_autoptr(lsk_run) replay =
         lsk_run_new(&scenario, &(struct lsk_run_options){.seed = run->options.seed});

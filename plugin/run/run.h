@@ -59,8 +59,8 @@ struct lsk_run *lsk_run_whole(const struct lsk_scenario *scenario,
 /* After lsk_run_finish: fills in the `writers` of a desync. It takes as long as the run did. */
 void lsk_run_explain(struct lsk_run *run);
 
-/* After the last step: whether the compared state stood still, and does so on a bad cable too. If
- * it stood still, that takes up to four more runs. */
+/* After the last step: whether the compared state stood still, and does so under keys and faults
+ * too. If it stood still, that takes up to five more runs. */
 bool lsk_run_has_constant_state(const struct lsk_run *run);
 
 /* The verdict's one sentence. */

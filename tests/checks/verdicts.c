@@ -146,6 +146,13 @@ static void state_that_cannot_differ_proves_nothing(void **console) {
     expect_notice(duet(console, "all", FLAW_NONE, "--tick tick16 --sync strays"), "never changed");
 }
 
+/* No fault gets through this netcode, and nobody plays. */
+static void idle_state_is_no_constant(UNUSED_STATE) {
+    expect_notice(shell("linksoak run \"$ROMS\"/clash-hardened.gb --press all:START@60 --time 4s "
+                        "--tick game.tick --sync game.pads --json --no-report"),
+                  "never changed");
+}
+
 static void no_search_passes_on_a_constant(void **console) {
     static const char *const searches[] = {"soak --seeds 2",
                                            "soak --seeds 3 --survive drift --shortest 30f",
@@ -227,6 +234,7 @@ int main(void) {
         ON_BOTH(so_is_trouble_in_the_last_frames),
         ON_BOTH(steady_delay_or_outage_ends_on_time),
         ON_BOTH(state_that_cannot_differ_proves_nothing),
+        cmocka_unit_test(idle_state_is_no_constant),
         ON("gb", no_search_passes_on_a_constant),
         ON_BOTH(comparing_little_is_noticed),
         ON_BOTH(console_may_be_rounds_behind),
