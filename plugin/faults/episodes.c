@@ -3,29 +3,49 @@
 
 #include "base/random.h"
 
-static lsk_time first_time(GQueue *queue) {
-    const struct lsk_fault *first = g_queue_peek_head(queue);
+static lsk_time first_time(GSequence *plan) {
+    const struct lsk_fault *first = lsk_sequence_first(plan);
     return first != NULL ? first->time : LSK_NEVER;
 }
 
-/* From the back, since episodes mostly arrive in order. */
-static void enqueue(GQueue *queue, const struct lsk_fault *fault) {
-    GList *before = queue->tail;
-    while (before != NULL && ((const struct lsk_fault *)before->data)->time > fault->time) {
-        before = before->prev;
-    }
-    g_queue_insert_after(queue, before, g_memdup2(fault, sizeof *fault));
+static gint compare(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED) {
+    return lsk_fault_compare(first, second);
 }
 
-static bool fire_first(struct lsk_faults *faults, GQueue *queue, lsk_time now,
-                       struct lsk_fault *fault) {
-    if (first_time(queue) > now) {
-        return false;
-    }
-    g_autofree struct lsk_fault *first = g_queue_pop_head(queue);
-    *fault = *first;
+/* These three return the time of the plan's first episode. */
+
+static lsk_time insert(GSequence *plan, const struct lsk_fault *fault) {
+    g_sequence_insert_sorted(plan, g_memdup2(fault, sizeof *fault), compare, NULL);
+    return first_time(plan);
+}
+
+static lsk_time fire_first(struct lsk_faults *faults, GSequence *plan, struct lsk_fault *fault) {
+    *fault = *(const struct lsk_fault *)lsk_sequence_first(plan);
+    lsk_sequence_remove_first(plan);
     lsk_faults_fire(faults, fault);
-    return true;
+    return first_time(plan);
+}
+
+static lsk_time cancel(GSequence *plan, enum lsk_fault_kind kind, lsk_time now) {
+    for (GSequenceIter *next = g_sequence_get_begin_iter(plan); !g_sequence_iter_is_end(next);) {
+        GSequenceIter *place = next;
+        const struct lsk_fault *fault = g_sequence_get(place);
+        next = g_sequence_iter_next(next);
+        if (fault->kind == kind && fault->time >= now) {
+            g_sequence_remove(place);
+        }
+    }
+    return first_time(plan);
+}
+
+void lsk_faults_cancel_episodes(struct lsk_faults *faults, enum lsk_fault_kind kind, lsk_time now) {
+    faults->next_unplug = cancel(faults->unplugs, kind, now);
+    for (uint32_t player = 0; player < faults->players; player++) {
+        faults->next_upset[player] = cancel(faults->upsets[player], kind, now);
+        if (kind == LSK_FAULT_UNPLUG) {
+            faults->unplugged_until[player] = lsk_earlier(faults->unplugged_until[player], now);
+        }
+    }
 }
 
 void lsk_faults_schedule_episode(struct lsk_faults *faults, const struct lsk_armed_rule *armed,
@@ -38,14 +58,13 @@ void lsk_faults_schedule_episode(struct lsk_faults *faults, const struct lsk_arm
         .amount = (int64_t)armed->rule.length,
     };
     if (fault.kind == LSK_FAULT_UNPLUG) {
-        enqueue(&faults->unplugs, &fault);
+        faults->next_unplug = insert(faults->unplugs, &fault);
         return;
     }
     for (uint32_t player = 0; player < faults->players; player++) {
         if (lsk_has_player(victims, player)) {
             fault.victims = lsk_player_bit(player);
-            enqueue(&faults->upsets[player], &fault);
-            faults->next_upset[player] = first_time(&faults->upsets[player]);
+            faults->next_upset[player] = insert(faults->upsets[player], &fault);
         }
     }
 }
@@ -65,27 +84,37 @@ static void plan_frame(struct lsk_faults *faults, const struct lsk_armed_rule *a
 }
 
 void lsk_faults_plan(struct lsk_faults *faults, lsk_time time) {
-    for (guint index = 0; index < faults->recurring->len; index++) {
-        struct lsk_armed_rule *armed = g_ptr_array_index(faults->recurring, index);
+    lsk_roster_call_up(&faults->recurring, time);
+    GPtrArray *active = faults->recurring.active;
+    for (guint index = active->len; index-- > 0;) {
+        struct lsk_armed_rule *armed = g_ptr_array_index(active, index);
         const lsk_time end = lsk_earlier(time, armed->rule.until);
         for (; armed->next_frame * LSK_CLOCKS_PER_FRAME < end; armed->next_frame++) {
             plan_frame(faults, armed);
+        }
+        if (end == armed->rule.until) {
+            g_ptr_array_remove_index_fast(active, index);
+        }
+    }
+}
+
+void lsk_faults_keep_unplugged(struct lsk_faults *faults, const struct lsk_fault *unplug) {
+    for (uint32_t player = 0; player < faults->players; player++) {
+        if (lsk_has_player(unplug->victims, player)) {
+            faults->unplugged_until[player] =
+                lsk_later(faults->unplugged_until[player], unplug->time + (lsk_time)unplug->amount);
         }
     }
 }
 
 uint8_t lsk_faults_unplugged(struct lsk_faults *faults, lsk_time now, lsk_time *until) {
-    struct lsk_fault fault;
-    while (fire_first(faults, &faults->unplugs, now, &fault)) {
-        for (uint32_t player = 0; player < faults->players; player++) {
-            if (lsk_has_player(fault.victims, player)) {
-                faults->unplugged_until[player] =
-                    lsk_later(faults->unplugged_until[player], fault.time + (lsk_time)fault.amount);
-            }
-        }
+    while (faults->next_unplug <= now) {
+        struct lsk_fault fault;
+        faults->next_unplug = fire_first(faults, faults->unplugs, &fault);
+        lsk_faults_keep_unplugged(faults, &fault);
     }
     uint8_t unplugged = 0;
-    *until = first_time(&faults->unplugs);
+    *until = faults->next_unplug;
     for (uint32_t player = 0; player < faults->players; player++) {
         if (faults->unplugged_until[player] > now) {
             unplugged |= lsk_player_bit(player);
@@ -97,9 +126,9 @@ uint8_t lsk_faults_unplugged(struct lsk_faults *faults, lsk_time now, lsk_time *
 
 bool lsk_faults_take_upset(struct lsk_faults *faults, uint32_t player, lsk_time now,
                            struct lsk_fault *upset) {
-    if (!fire_first(faults, &faults->upsets[player], now, upset)) {
+    if (faults->next_upset[player] > now) {
         return false;
     }
-    faults->next_upset[player] = first_time(&faults->upsets[player]);
+    faults->next_upset[player] = fire_first(faults, faults->upsets[player], upset);
     return true;
 }

@@ -9,23 +9,30 @@ void lsk_faults_init(struct lsk_faults *faults, uint64_t seed, uint32_t players,
         .players = players,
         .ledger.all = keep_ledger ? g_array_new(FALSE, FALSE, sizeof(struct lsk_fault)) : NULL,
         .rules = g_ptr_array_new_with_free_func(g_free),
-        .live = g_ptr_array_new(),
-        .recurring = g_ptr_array_new(),
+        .twins = g_hash_table_new(NULL, NULL),
+        .live = lsk_roster_new(),
+        .recurring = lsk_roster_new(),
         .waiting = g_sequence_new(NULL),
         .first_waiting = UINT64_MAX,
-        .next_upset = {LSK_NEVER, LSK_NEVER, LSK_NEVER, LSK_NEVER},
+        .unplugs = g_sequence_new(g_free),
+        .next_unplug = LSK_NEVER,
     };
+    for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
+        faults->upsets[player] = g_sequence_new(g_free);
+        faults->next_upset[player] = LSK_NEVER;
+    }
 }
 
 void lsk_faults_clear(struct lsk_faults *faults) {
     g_clear_pointer(&faults->ledger.all, g_array_unref);
     g_ptr_array_unref(faults->rules);
-    g_ptr_array_unref(faults->live);
-    g_ptr_array_unref(faults->recurring);
+    g_hash_table_unref(faults->twins);
+    lsk_roster_clear(&faults->live);
+    lsk_roster_clear(&faults->recurring);
     g_sequence_free(faults->waiting);
-    g_queue_clear_full(&faults->unplugs, g_free);
+    g_sequence_free(faults->unplugs);
     for (uint32_t player = 0; player < LSK_MAX_PLAYERS; player++) {
-        g_queue_clear_full(&faults->upsets[player], g_free);
+        g_sequence_free(faults->upsets[player]);
     }
 }
 
@@ -54,23 +61,17 @@ static bool strikes_console(const struct lsk_rule *rule) {
            rule->kind != LSK_FAULT_UNPLUG;
 }
 
-static bool has_stream(const GPtrArray *rules, uint64_t stream) {
-    for (guint index = 0; index < rules->len; index++) {
-        if (((const struct lsk_armed_rule *)g_ptr_array_index(rules, index))->stream == stream) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Twins get streams of their own, or the second would only repeat the first. */
-static uint64_t stream_for(const struct lsk_faults *faults, const struct lsk_rule *rule) {
-    uint64_t stream = lsk_random(rule->kind, rule->to, rule->from, rule->at);
-    while (rule->at == 0 &&
-           (has_stream(faults->live, stream) || has_stream(faults->recurring, stream))) {
-        stream++;
+static uint64_t take_stream(struct lsk_faults *faults, const struct lsk_rule *rule) {
+    const uint64_t stream = lsk_random(rule->kind, rule->to, rule->from, rule->at);
+    const bool draws = LSK_FAULT_TRAITS[rule->kind].scope == LSK_SCOPE_TRANSFER || rule->has_rate;
+    if (rule->at != 0 || !draws) {
+        return stream;
     }
-    return stream;
+    gpointer key = GSIZE_TO_POINTER(stream);
+    const gsize earlier = GPOINTER_TO_SIZE(g_hash_table_lookup(faults->twins, key));
+    g_hash_table_insert(faults->twins, key, GSIZE_TO_POINTER(earlier + 1));
+    return stream + earlier;
 }
 
 static gint compare_at(gconstpointer first, gconstpointer second, gpointer unused G_GNUC_UNUSED) {
@@ -87,7 +88,7 @@ void lsk_faults_add(struct lsk_faults *faults, const struct lsk_rule *rule, lsk_
     armed->rule = *rule;
     armed->rule.from = lsk_later(rule->from, now);
     armed->index = faults->rules->len;
-    armed->stream = stream_for(faults, rule);
+    armed->stream = take_stream(faults, rule);
     armed->next_frame = armed->rule.from / LSK_CLOCKS_PER_FRAME;
     g_ptr_array_add(faults->rules, armed);
 
@@ -97,9 +98,9 @@ void lsk_faults_add(struct lsk_faults *faults, const struct lsk_rule *rule, lsk_
         faults->first_waiting = MIN(faults->first_waiting, rule->at);
         faults->console_faults_waiting += strikes_console(rule);
     } else if (scope == LSK_SCOPE_TRANSFER) {
-        g_ptr_array_add(faults->live, armed);
+        lsk_roster_add(&faults->live, armed);
     } else if (scope == LSK_SCOPE_EPISODE && rule->has_rate) {
-        g_ptr_array_add(faults->recurring, armed);
+        lsk_roster_add(&faults->recurring, armed);
     } else if (scope == LSK_SCOPE_EPISODE) {
         lsk_faults_schedule_episode(faults, armed, lsk_faults_console_victims(faults, rule),
                                     armed->rule.from);
@@ -113,25 +114,21 @@ void lsk_faults_retire(struct lsk_faults *faults, enum lsk_fault_kind kind, lsk_
             armed->rule.until = lsk_earlier(armed->rule.until, now);
         }
     }
-    for (uint32_t player = 0; kind == LSK_FAULT_UNPLUG && player < faults->players; player++) {
-        faults->unplugged_until[player] = lsk_earlier(faults->unplugged_until[player], now);
-    }
+    lsk_faults_cancel_episodes(faults, kind, now);
 }
 
 void lsk_faults_wake_waiting(struct lsk_faults *faults, const struct lsk_transfer *transfer) {
     faults->first_waiting = UINT64_MAX;
-    while (!g_sequence_is_empty(faults->waiting)) {
-        GSequenceIter *first = g_sequence_get_begin_iter(faults->waiting);
-        struct lsk_armed_rule *armed = g_sequence_get(first);
+    for (struct lsk_armed_rule *armed; (armed = lsk_sequence_first(faults->waiting)) != NULL;) {
         const struct lsk_rule *rule = &armed->rule;
         if (rule->at > transfer->number) {
             faults->first_waiting = rule->at;
             return;
         }
-        g_sequence_remove(first);
+        lsk_sequence_remove_first(faults->waiting);
         faults->console_faults_waiting -= strikes_console(rule);
         if (LSK_FAULT_TRAITS[rule->kind].scope == LSK_SCOPE_TRANSFER) {
-            g_ptr_array_add(faults->live, armed);
+            g_ptr_array_add(faults->live.active, armed);
         } else if (rule->at == transfer->number && transfer->start >= rule->from &&
                    transfer->start < rule->until) {
             /* Nothing that a console does at T reaches a console before T + 1. */

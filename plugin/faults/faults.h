@@ -8,30 +8,24 @@
 
 #include "cable/transfer.h"
 #include "faults/ledger.h"
-
-struct lsk_armed_rule {
-    struct lsk_rule rule;
-    uint32_t index;
-    uint64_t stream;
-    uint64_t fired;
-    uint64_t burst_end[LSK_MAX_PLAYERS]; /* the first transfer after the burst */
-    uint64_t next_frame;                 /* episodes are planned up to here */
-};
+#include "faults/roster.h"
 
 struct lsk_faults {
     uint64_t seed;
     uint32_t players;
     struct lsk_ledger ledger;
-    GPtrArray *rules;     /* of struct lsk_armed_rule, which it owns */
-    GPtrArray *live;      /* those that may strike the next transfer */
-    GPtrArray *recurring; /* episodes with a rate */
-    GSequence *waiting;   /* rules with `at`, by transfer */
+    GPtrArray *rules;            /* of struct lsk_armed_rule, which it owns */
+    GHashTable *twins;           /* by stream: how many rules asked for it */
+    struct lsk_roster live;      /* those that strike transfers */
+    struct lsk_roster recurring; /* episodes with a rate */
+    GSequence *waiting;          /* rules with `at`, by transfer */
     uint64_t first_waiting;
     uint32_t console_faults_waiting; /* how many of those strike a console, not the cable */
 
     /* Planned episodes, of struct lsk_fault in time order. */
-    GQueue unplugs;
-    GQueue upsets[LSK_MAX_PLAYERS]; /* hog, reset and power-off */
+    GSequence *unplugs;
+    lsk_time next_unplug;
+    GSequence *upsets[LSK_MAX_PLAYERS]; /* hog, reset and power-off */
     lsk_time next_upset[LSK_MAX_PLAYERS];
     lsk_time unplugged_until[LSK_MAX_PLAYERS];
 };
@@ -41,7 +35,8 @@ void lsk_faults_clear(struct lsk_faults *faults);
 
 /* Nothing of it happens before `now`. */
 void lsk_faults_add(struct lsk_faults *faults, const struct lsk_rule *rule, lsk_time now);
-/* Ends every rule of a kind, and puts the plugs back if that is `unplug`. */
+/* Ends every rule of a kind, with its episodes that are yet to come, and puts the plugs back if
+ * that is `unplug`. */
 void lsk_faults_retire(struct lsk_faults *faults, enum lsk_fault_kind kind, lsk_time now);
 
 /* Draws the episodes that set in before `time`. Call it before any console gets there. */
@@ -68,6 +63,8 @@ void lsk_faults_fire(struct lsk_faults *faults, const struct lsk_fault *fault);
 uint8_t lsk_faults_console_victims(const struct lsk_faults *faults, const struct lsk_rule *rule);
 void lsk_faults_schedule_episode(struct lsk_faults *faults, const struct lsk_armed_rule *armed,
                                  uint8_t victims, lsk_time time);
+void lsk_faults_cancel_episodes(struct lsk_faults *faults, enum lsk_fault_kind kind, lsk_time now);
+void lsk_faults_keep_unplugged(struct lsk_faults *faults, const struct lsk_fault *unplug);
 void lsk_faults_wake_waiting(struct lsk_faults *faults, const struct lsk_transfer *transfer);
 
 #endif

@@ -4,11 +4,7 @@
 
 #include <string.h>
 
-static bool is_delay(const struct lsk_fault *fault) {
-    return fault->kind == LSK_FAULT_LATENCY || fault->kind == LSK_FAULT_JITTER;
-}
-
-static gint compare_faults(gconstpointer first, gconstpointer second) {
+gint lsk_fault_compare(gconstpointer first, gconstpointer second) {
     const struct lsk_fault *left = first;
     const struct lsk_fault *right = second;
     const uint64_t keys[][2] = {{left->time, right->time},
@@ -28,7 +24,7 @@ static void remember(struct lsk_ledger *ledger, const struct lsk_fault *fault) {
         memmove(ledger->recent, ledger->recent + 1, --ledger->recent_count * sizeof *fault);
     }
     uint32_t index = ledger->recent_count++;
-    for (; index > 0 && compare_faults(&ledger->recent[index - 1], fault) > 0; index--) {
+    for (; index > 0 && lsk_fault_compare(&ledger->recent[index - 1], fault) > 0; index--) {
         ledger->recent[index] = ledger->recent[index - 1];
     }
     ledger->recent[index] = *fault;
@@ -40,7 +36,7 @@ void lsk_ledger_record(struct lsk_ledger *ledger, const struct lsk_fault *fault)
         ledger->digest +=
             lsk_random(fault->kind, fault->victims, fault->time, (uint64_t)fault->amount);
     }
-    if (!is_delay(fault)) {
+    if (!lsk_fault_is_delay(fault->kind)) {
         remember(ledger, fault);
     }
     if (ledger->all != NULL) {
@@ -65,21 +61,21 @@ struct lsk_rule lsk_fault_as_rule(const struct lsk_fault *fault) {
 
 GArray *lsk_faults_as_rules(const GArray *faults) {
     g_autoptr(GArray) sorted = g_array_copy((GArray *)faults);
-    g_array_sort(sorted, compare_faults);
+    g_array_sort(sorted, lsk_fault_compare);
     GArray *rules = g_array_new(FALSE, FALSE, sizeof(struct lsk_rule));
     for (guint index = 0; index < sorted->len;) {
         struct lsk_fault fault = g_array_index(sorted, struct lsk_fault, index++);
-        if (is_delay(&fault)) {
+        if (lsk_fault_is_delay(fault.kind)) {
             fault.kind = LSK_FAULT_LATENCY;
             for (; index < sorted->len; index++) {
                 const struct lsk_fault *next = &g_array_index(sorted, struct lsk_fault, index);
-                if (!is_delay(next) || next->transfer != fault.transfer) {
+                if (!lsk_fault_is_delay(next->kind) || next->transfer != fault.transfer) {
                     break;
                 }
                 fault.amount += next->amount;
             }
         }
-        if (!is_delay(&fault) || fault.amount > 0) {
+        if (!lsk_fault_is_delay(fault.kind) || fault.amount > 0) {
             const struct lsk_rule rule = lsk_fault_as_rule(&fault);
             g_array_append_val(rules, rule);
         }

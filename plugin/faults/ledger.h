@@ -27,6 +27,13 @@ struct lsk_ledger {
     GArray *all; /* of struct lsk_fault. NULL unless asked for, so that memory stays flat */
 };
 
+static inline bool lsk_fault_is_delay(enum lsk_fault_kind kind) {
+    return kind == LSK_FAULT_LATENCY || kind == LSK_FAULT_JITTER;
+}
+
+/* Orders two struct lsk_fault by time, and then by what they are, never by their rules. */
+gint lsk_fault_compare(gconstpointer first, gconstpointer second);
+
 void lsk_ledger_record(struct lsk_ledger *ledger, const struct lsk_fault *fault);
 
 /* The rule that makes exactly this fault fire, whatever the seed. Not for jitter. */

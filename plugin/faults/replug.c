@@ -29,11 +29,6 @@ void lsk_faults_replug(struct lsk_faults *faults, uint32_t rule, lsk_time now) {
         ledger->digest -= digest_of(fault);
         shorten(fault, rule, now);
         ledger->digest += digest_of(fault);
-        for (uint32_t player = 0; player < faults->players; player++) {
-            if (lsk_has_player(fault->victims, player)) {
-                faults->unplugged_until[player] = lsk_later(faults->unplugged_until[player],
-                                                            fault->time + (lsk_time)fault->amount);
-            }
-        }
+        lsk_faults_keep_unplugged(faults, fault);
     }
 }

@@ -112,7 +112,7 @@ static int64_t apply(struct lsk_faults *faults, struct lsk_armed_rule *armed,
         .transfer = transfer->number,
         .time = transfer->start,
     };
-    if (rule->kind == LSK_FAULT_LATENCY || rule->kind == LSK_FAULT_JITTER) {
+    if (lsk_fault_is_delay(rule->kind)) {
         if (transfer->mode != LSK_MODE_GPIO && hits(faults, armed, transfer->number, 0)) {
             fault.amount = draw_delay(faults, armed, transfer->number);
             lsk_faults_fire(faults, &fault);
@@ -137,13 +137,17 @@ void lsk_faults_disturb(struct lsk_faults *faults, struct lsk_transfer *transfer
     if (transfer->number >= faults->first_waiting) {
         lsk_faults_wake_waiting(faults, transfer);
     }
+    if (transfer->start >= faults->live.next_from) {
+        lsk_roster_call_up(&faults->live, transfer->start);
+    }
+    GPtrArray *live = faults->live.active;
     int64_t delay = 0;
-    for (guint index = 0; index < faults->live->len;) {
-        struct lsk_armed_rule *armed = g_ptr_array_index(faults->live, index);
+    for (guint index = 0; index < live->len;) {
+        struct lsk_armed_rule *armed = g_ptr_array_index(live, index);
         const struct lsk_rule *rule = &armed->rule;
         if (transfer->start >= rule->until ||
             (rule->at != 0 && transfer->number >= rule->at + rule->burst)) {
-            g_ptr_array_remove_index(faults->live, index);
+            g_ptr_array_remove_index_fast(live, index);
             continue;
         }
         if (transfer->start >= rule->from) {

@@ -112,7 +112,9 @@ static void rules_come_and_go(UNUSED_STATE) {
     assert_true(lsk_hub_add_rule(pair.hub, "unplug from=0", NULL));
     play(&pair, 1);
     assert_int_equal(exchanges_in(&pair, 10), 0);
+    assert_true(lsk_hub_add_rule(pair.hub, "unplug from=135f", NULL));
     assert_true(lsk_hub_end_rules(pair.hub, "unplug", NULL));
+    assert_true(exchanges_in(&pair, 10) > 0);
     assert_true(exchanges_in(&pair, 10) > 0);
     close_pair(&pair);
 }
@@ -147,6 +149,7 @@ static void a_detached_core_runs_alone_and_rejoins(UNUSED_STATE) {
 }
 
 static void misuse_is_explained(UNUSED_STATE) {
+    assert_string_equal(lsk_version(), LSK_VERSION);
     struct lsk_hub_error error;
     assert_null(lsk_hub_new(LSK_HUB_GB, 3, 0, &error));
     assert_contains(error.message, "at most 2, not 3");

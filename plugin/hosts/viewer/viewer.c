@@ -32,7 +32,7 @@ static void play_sound(const struct lsk_viewer *viewer) {
 static uint64_t count_strikes(const struct lsk_link *link) {
     uint64_t count = 0;
     for (uint32_t kind = 0; kind < LSK_FAULT_KIND_COUNT; kind++) {
-        if (kind != LSK_FAULT_LATENCY && kind != LSK_FAULT_JITTER) {
+        if (!lsk_fault_is_delay(kind)) {
             count += link->faults.ledger.counts[kind];
         }
     }
