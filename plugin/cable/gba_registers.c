@@ -140,7 +140,7 @@ static void write_pins(struct lsk_cable *cable, uint32_t player, uint16_t value)
         lsk_gpio_outputs_changed(cable, player);
     } else if (port->mode == LSK_MODE_JOY_BUS) {
         cable->missing_device = LSK_DEVICE_JOY_BUS;
-    } else if (port->mode != mode_before && port->mode != LSK_MODE_UART) {
+    } else if (port->mode != mode_before && serial_mode(port->control) != LSK_MODE_UART) {
         /* Only a write to SIOCNT starts a transfer: one that a change of mode cut short is over. */
         port->control &= (uint16_t)~LSK_SIO_START;
         port->so_high = (port->control & LSK_SIO_IDLE_SO) != 0;

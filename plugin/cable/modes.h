@@ -48,7 +48,6 @@ void lsk_cable_settle(struct lsk_cable *cable);
 
 /* shift.c: the Game Boy, and the GBA's normal modes. */
 bool lsk_mode_shifts(enum lsk_mode mode);
-bool lsk_shift_is_listening(const struct lsk_port *port);
 bool lsk_shift_any_clock(const struct lsk_cable *cable);
 void lsk_shift_arm(struct lsk_port *port);
 void lsk_shift_start(struct lsk_cable *cable, uint32_t player, lsk_time first_edge,

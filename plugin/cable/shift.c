@@ -25,7 +25,7 @@ static void store(struct lsk_port *port, uint32_t word) {
     }
 }
 
-bool lsk_shift_is_listening(const struct lsk_port *port) {
+static bool is_listening(const struct lsk_port *port) {
     return port->bits_left > 0 && !port->clocking;
 }
 
@@ -41,7 +41,7 @@ bool lsk_shift_any_clock(const struct lsk_cable *cable) {
 static uint8_t listeners(const struct lsk_cable *cable, uint32_t owner, uint8_t cut_off) {
     uint8_t players = 0;
     for (uint32_t player = 0; player < cable->players; player++) {
-        players |= lsk_shift_is_listening(&cable->ports[player]) ? lsk_player_bit(player) : 0;
+        players |= is_listening(&cable->ports[player]) ? lsk_player_bit(player) : 0;
     }
     return players & lsk_wires_clock_peers(cable, owner) & ~cut_off;
 }

@@ -45,7 +45,7 @@ void lsk_uart_write_byte(struct lsk_port *port, uint8_t byte) {
 }
 
 void lsk_uart_control_changed(struct lsk_port *port, uint16_t before) {
-    if (((port->control ^ before) & FIFO_ON) != 0) {
+    if ((before & ~port->control & FIFO_ON) != 0) {
         port->outgoing.count = 0;
         port->incoming.count = 0;
     }

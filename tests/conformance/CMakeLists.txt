@@ -1,7 +1,3 @@
-if(NOT LINKSOAK_ROMS)
-    return()
-endif()
-
 set(suite ${PROJECT_SOURCE_DIR}/examples/conformance)
 foreach(rom meter monkey)
     add_gba_rom(${rom} SOURCES roms/${rom}_gba.c INCLUDES ${suite}/gba OUTPUT_DIR ${PROBE_DIR})
@@ -14,6 +10,7 @@ target_include_directories(meter-readings PUBLIC .)
 target_link_libraries(meter-readings PUBLIC test-support)
 add_dependencies(meter-readings rom-meter-gba rom-meter-gb rom-monkey-gba rom-monkey-gb)
 
+add_unit_test(cable-registers SOURCES registers.c LIBRARIES test-support)
 add_unit_test(cable-measured SOURCES measured.c LIBRARIES meter-readings)
 add_unit_test(cable-schedules SOURCES schedules.c LIBRARIES meter-readings)
 add_unit_test(faults-observed SOURCES faults.c LIBRARIES meter-readings)

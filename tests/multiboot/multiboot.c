@@ -3,9 +3,10 @@
 
 #define COURIER                                                                                    \
     "linksoak run $PROBES/courier.gba --json --peek sent --peek failures --peek frames "           \
-    "--peek " SUM " --peek " ARRIVAL " --peek " TITLE " "
+    "--peek " SUM " --peek " ARRIVAL " --peek " TITLE " --peek " ENTRY " "
 #define SUM "0x02030000:4"
 #define ARRIVAL "0x020000C4:2"
+#define ENTRY "0x02000000:4"
 #define TITLE "0x020000A0:8"
 #define NORMAL "--no-cartridge p2 --cable gb" HOLD("p1:A")
 
@@ -20,6 +21,7 @@ static void assert_runs_the_parcel(const outcome *run, uint32_t child, uint32_t 
     assert_int_equal(peeked(run, "sent", 0), 1);
     assert_int_equal(peeked(run, SUM, child), SUM_OF_PARCEL);
     assert_int_equal(peeked(run, ARRIVAL, child), child << 8 | mode);
+    assert_int_equal(peeked(run, ENTRY, child), 0xEA00002E);
     const uint64_t title = GUINT64_TO_LE(peeked(run, TITLE, child));
     assert_memory_equal(&title, "LINKSOAK", sizeof title);
 }

@@ -22,6 +22,7 @@ enum {
     LSK_MULTIBOOT_SMALLEST_BODY = 0x100,
     LSK_MULTIBOOT_LARGEST_BODY = 0x3FF40,
     LSK_MULTIBOOT_LENGTH_BIAS = 0x34, /* the length is sent in words, less this */
+    LSK_MULTIBOOT_COMMAND = 0xFF00,   /* the part of a word that says what it is */
     LSK_MULTIBOOT_HANDSHAKE_BASE = 0x11,
     /* How long either side waits for a transfer before it gives up. */
     LSK_MULTIBOOT_PATIENCE = LSK_CLOCKS_PER_SECOND / 4,

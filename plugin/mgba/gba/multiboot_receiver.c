@@ -11,7 +11,6 @@ enum {
     PAUSE_BEFORE_START = LSK_CLOCKS_PER_SECOND / 16,
     WAKING_INTERRUPTS = 1 << GBA_IRQ_SIO | 1 << GBA_IRQ_VBLANK,
     DISPSTAT_VBLANK_IRQ = 1 << 3,
-    HIGH_BYTE = 0xFF00,
 
     /* The two bytes of the image that tell it how it came. */
     BOOT_MODE_OFFSET = 0xC4,
@@ -19,6 +18,9 @@ enum {
     BOOT_MODE_MULTI_PLAYER = 3,
     CHILD_NUMBER_OFFSET = 0xC5,
 };
+
+/* The BIOS puts this ARM instruction in place of the header's entry point. */
+static const uint32_t BRANCH_PAST_HEADER = 0xEA000000 | (LSK_MULTIBOOT_HEADER_BYTES - 8) / 4;
 
 struct receiver {
     struct lsk_gba *gba;
@@ -107,7 +109,7 @@ static uint16_t answer_greetings(struct receiver *receiver) {
     receiver->children = 0;
     while (!receiver->silent) {
         const uint16_t word = swap(receiver, reply);
-        const uint16_t command = word & HIGH_BYTE;
+        const uint16_t command = word & LSK_MULTIBOOT_COMMAND;
         if (command == LSK_MULTIBOOT_PALETTE && receiver->children != 0) {
             return word;
         }
@@ -150,15 +152,15 @@ static bool compare_checksums(struct receiver *receiver, uint32_t end, uint16_t 
 
 static bool download(struct receiver *receiver) {
     uint16_t word = answer_greetings(receiver);
-    const uint8_t palette = (uint8_t)word;
-    const uint32_t own_key = LSK_MULTIBOOT_KEY | random_byte(receiver);
-    while ((word & HIGH_BYTE) == LSK_MULTIBOOT_PALETTE) {
-        word = swap(receiver, own_key);
+    /* Only the bytes that answer the last palette word count. */
+    uint32_t key = 0;
+    while ((word & LSK_MULTIBOOT_COMMAND) == LSK_MULTIBOOT_PALETTE) {
+        key = lsk_multiboot_gather((uint8_t)word, receiver->heard, receiver->children);
+        word = swap(receiver, LSK_MULTIBOOT_KEY | random_byte(receiver));
     }
-    if ((word & HIGH_BYTE) != LSK_MULTIBOOT_HANDSHAKE) {
+    if ((word & LSK_MULTIBOOT_COMMAND) != LSK_MULTIBOOT_HANDSHAKE) {
         return false;
     }
-    const uint32_t key = lsk_multiboot_gather(palette, receiver->heard, receiver->children);
 
     const uint32_t size = 4U * (swap(receiver, LSK_MULTIBOOT_KEY | random_byte(receiver)) +
                                 LSK_MULTIBOOT_LENGTH_BIAS);
@@ -175,6 +177,7 @@ static bool download(struct receiver *receiver) {
 
 static void start_program(struct receiver *receiver) {
     struct ARMCore *cpu = receiver->gba->cpu;
+    store(receiver, 0, BRANCH_PAST_HEADER, 4);
     receiver->image[BOOT_MODE_OFFSET] =
         receiver->multi_player ? BOOT_MODE_MULTI_PLAYER : BOOT_MODE_NORMAL;
     receiver->image[CHILD_NUMBER_OFFSET] = receiver->number;

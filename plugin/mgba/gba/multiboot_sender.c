@@ -8,7 +8,6 @@ enum {
     POLL_CYCLES = 32,
     CHECKSUM_REQUESTS = 64,
     EXACTLY = 0xFFFF,
-    HIGH_BYTE = 0xFF00,
 };
 
 /* Offsets in the block that r0 points at. */
@@ -133,7 +132,8 @@ static bool send_program(struct ARMCore *cpu, uint32_t parameters, const struct 
     }
 
     lsk_multiboot_spend(cpu, FIRST_PAUSE);
-    if (!ask(&sender, size / 4 - LSK_MULTIBOOT_LENGTH_BIAS, LSK_MULTIBOOT_KEY, HIGH_BYTE)) {
+    if (!ask(&sender, size / 4 - LSK_MULTIBOOT_LENGTH_BIAS, LSK_MULTIBOOT_KEY,
+             LSK_MULTIBOOT_COMMAND)) {
         return false;
     }
     const uint32_t seal = lsk_multiboot_gather((uint8_t)handshake, sender.replies, sender.children);
