@@ -54,7 +54,10 @@ static void call(const char *method, const char *format, ...) {
     do {
         g_autofree char *line = NULL;
         size_t size = 0;
-        assert_true(getdelim(&line, &size, '\0', browser.from) > 0);
+        if (getdelim(&line, &size, '\0', browser.from) <= 0) {
+            fail_msg(
+                "Chromium has gone. To see why, run: chromium --headless --dump-dom about:blank");
+        }
         json_object_put(browser.reply);
         browser.reply = json_tokener_parse(line);
         note_event(browser.reply);
