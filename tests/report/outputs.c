@@ -118,6 +118,7 @@ static void no_output_overwrites_an_input(UNUSED_STATE) {
         "--video rom.mp4",  "--trace scene.jsonl",
     };
     assert_holds("mkdir own && cd own && cp $ROMS/clash-classic.gb rom.gb && "
+                 "printf '\\2' | dd of=rom.gb bs=1 seek=329 conv=notrunc status=none && "
                  "head -c 8192 /dev/urandom >save.txt && echo precious >other.sav && "
                  "printf 'version: 1\\nrom: rom.gb\\nframes: 5\\nsave: p1:save.txt\\n' >s.yaml && "
                  "ln -s rom.gb rom.vcd && ln -s rom.gb rom.mp4 && ln rom.gb hard.png && "
