@@ -11,6 +11,7 @@
 #include "link/link.h"
 
 struct mCore;
+struct lsk_code;
 struct lsk_console;
 
 /* In the order of the GBA's KEYINPUT. */
@@ -30,9 +31,10 @@ enum lsk_key {
 
 struct lsk_console_options {
     lsk_time boot_at;
-    bool already_running; /* join as the core stands, with no reset */
-    GBytes *state;        /* borrowed: a save state to load at the first power-on */
-    bool sound;           /* somebody listens to the core's samples */
+    bool already_running;  /* join as the core stands, with no reset */
+    GBytes *state;         /* borrowed: a save state to load at the first power-on */
+    struct lsk_code *code; /* borrowed, or NULL: what is decoded of a GBA's ROM, which is fixed */
+    bool sound;            /* somebody listens to the core's samples */
     /* The keys held in a frame, counted from power-on. NULL leaves the keys to the core's owner. */
     uint16_t (*keys)(void *context, uint32_t player, uint32_t frame);
     void *keys_context;

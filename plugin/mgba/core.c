@@ -1,6 +1,6 @@
 #include "mgba/core.h"
 
-#include "mgba/gba/cartridge.h"
+#include "mgba/cartridge.h"
 #include "mgba/libmgba.h"
 
 #include <mgba/internal/gb/gb.h>

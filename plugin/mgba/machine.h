@@ -44,6 +44,8 @@ struct lsk_machine {
     /* The bytes at a mapped address, or NULL if nothing is there. May lower `*size`. */
     uint8_t *(*locate)(const struct lsk_console *console, struct lsk_address address,
                        uint32_t *size);
+    /* May be NULL. After a byte that `locate` gave has been written. */
+    void (*poked)(struct lsk_console *console, uint32_t address);
     void (*work_ram)(const struct lsk_console *console, struct lsk_block *blocks);
     int32_t (*bank)(const struct lsk_console *console, uint32_t offset);
     uint32_t (*program_counter)(const struct lsk_console *console);

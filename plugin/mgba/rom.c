@@ -1,6 +1,7 @@
 #include "mgba/rom.h"
 
-#include "mgba/gba/cartridge.h"
+#include "mgba/cartridge.h"
+#include "mgba/decoded.h"
 #include "mgba/libmgba.h"
 
 #include <errno.h>
@@ -77,6 +78,8 @@ static bool read_image(struct lsk_rom *rom, struct VFile *file, GError **error) 
     const ssize_t count = file->read(file, bytes, (size_t)size);
     rom->bytes = g_bytes_new_take(bytes, (gsize)size);
     rom->cartridge = platform == mPLATFORM_GBA ? lsk_cartridge_new(rom->bytes) : NULL;
+    rom->code =
+        rom->platform == LSK_PLATFORM_GBA ? lsk_code_new(g_bytes_get_size(rom->bytes)) : NULL;
     return (count == size || lsk_fail(error, "cannot read all of %s", rom->path)) &&
            check_whole(rom, error);
 }
@@ -106,6 +109,7 @@ void lsk_rom_free(struct lsk_rom *rom) {
         g_free(rom->path);
         g_bytes_unref(rom->bytes);
         lsk_cartridge_free(rom->cartridge);
+        lsk_code_free(rom->code);
         g_free(rom);
     }
 }

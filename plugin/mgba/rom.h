@@ -10,6 +10,7 @@ struct lsk_rom {
     enum lsk_platform platform;
     GBytes *bytes;
     struct lsk_cartridge *cartridge; /* may be NULL */
+    struct lsk_code *code;           /* NULL on the Game Boy */
 };
 
 /* Takes what mGBA takes: a Game Boy or GBA image, a GBA ELF, or an archive that holds one. */

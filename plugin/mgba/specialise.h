@@ -7,6 +7,12 @@
 #error "linksoak reads the consoles' memory as the host's own, and needs a little-endian host"
 #endif
 
+/* Tells the compiler what the decoder has made sure of. */
+#define LSK_ASSUME(fact) ((fact) ? (void)0 : __builtin_unreachable())
+
+/* Makes the compiler keep a value in one register, and forget where it came from. */
+#define LSK_OPAQUE(value) __asm__("" : "+r"(value))
+
 /* Under sanitizers each copy would carry its own checks, and take minutes to compile. */
 #if defined(__OPTIMIZE__) && !defined(__SANITIZE_ADDRESS__) && !defined(__clang_analyzer__)
 #define LSK_INLINE inline __attribute__((always_inline))

@@ -1,10 +1,10 @@
 #include "mgba/machine.h"
 
 enum {
-    LEAST_PATIENCE = 64,
-    MOST_PATIENCE = 8192,
-    /* A turn may hold inner loops and calls. */
-    MOST_OTHER_JUMPS = 6,
+    /* A loop's first turn may differ from the rest. */
+    VISITS_PER_TRY = 3,
+    /* After each failed try a loop rests four times as long. */
+    MOST_TRIES = 5,
 };
 
 void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address) {
@@ -69,32 +69,32 @@ static void skip_turns(struct lsk_console *console, uint64_t now) {
     }
 }
 
-static void watch_turn(struct lsk_spin *spin, uint64_t now, uint32_t head, const void *state,
-                       size_t size) {
+static void begin_turn(struct lsk_spin *spin, uint64_t now) {
     spin->watching = true;
-    spin->head = head;
     spin->since = now;
     spin->steady_until = LSK_NEVER;
     spin->reads_port = false;
     spin->port_steady_until = LSK_NEVER;
-    memcpy(spin->state, state, size);
 }
 
 void lsk_spin_visit(struct lsk_console *console, uint32_t head, const void *state, size_t size) {
     struct lsk_spin *spin = &console->spin;
     const uint64_t now = lsk_console_current_tick(console);
+    const uint32_t loop = lsk_spin_loop_at(head);
+    spin->rest[loop] = 0;
     if (spin->watching && spin->head == head && now > spin->since &&
         memcmp(spin->state, state, size) == 0) {
         skip_turns(console, now);
-        watch_turn(spin, lsk_console_current_tick(console), head, state, size);
-        spin->patience = 0;
-        spin->other_jumps = 0;
-    } else if (++spin->other_jumps > MOST_OTHER_JUMPS) {
-        spin->watching = false;
-        spin->patience = CLAMP(2 * spin->patience, LEAST_PATIENCE, MOST_PATIENCE);
-        spin->probe_at = now + spin->patience;
-        spin->other_jumps = 0;
-    } else if (!spin->watching || spin->head == head) {
-        watch_turn(spin, now, head, state, size);
+        begin_turn(spin, lsk_console_current_tick(console));
+        spin->doubts[loop] = 0;
+    } else if (++spin->doubts[loop] % VISITS_PER_TRY != 0) {
+        begin_turn(spin, now);
+        spin->head = head;
+        memcpy(spin->state, state, size);
+    } else {
+        const uint32_t tries = spin->doubts[loop] / VISITS_PER_TRY;
+        spin->watching &= spin->head != head;
+        spin->rest[loop] = (uint16_t)(1U << 2 * tries);
+        spin->doubts[loop] = (uint8_t)(MIN(tries, MOST_TRIES - 1) * VISITS_PER_TRY);
     }
 }

@@ -15,16 +15,17 @@ struct lsk_console;
 
 enum {
     LSK_SPIN_STATE_BYTES = 72,
+    LSK_SPIN_LOOPS = 1024,
 };
 
 struct lsk_spin {
-    uint64_t probe_at; /* the tick from which a backward jump is worth a visit */
-    uint32_t patience; /* how long to leave the CPU alone after a loop that did real work */
+    /* For each loop: how many turns to leave it alone, and how often it has not repeated itself. */
+    uint16_t rest[LSK_SPIN_LOOPS];
+    uint8_t doubts[LSK_SPIN_LOOPS];
 
     /* The turn under watch. Whoever changes memory or reads a moving value ends it. */
     bool watching;
     uint32_t head;
-    uint32_t other_jumps;
     uint64_t since;
     uint8_t state[LSK_SPIN_STATE_BYTES];
     uint64_t steady_until; /* a tick, for a value that is worked out from the clock */
@@ -33,7 +34,17 @@ struct lsk_spin {
     uint64_t port_changes; /* the link's count at the first such read */
 };
 
-/* Call it after a backward jump, at or after `probe_at`. May move the CPU's cycles on. */
+/* Loops far apart may share a number, which only costs time. */
+static inline uint16_t lsk_spin_loop_at(uint32_t head) {
+    return (head / 2 + head / 2 / LSK_SPIN_LOOPS) % LSK_SPIN_LOOPS;
+}
+
+/* Counts a backward jump. */
+static inline bool lsk_spin_is_due(struct lsk_spin *spin, uint32_t loop) {
+    return spin->rest[loop]-- == 0;
+}
+
+/* Call it after a backward jump that is due. May move the CPU's cycles on. */
 void lsk_spin_visit(struct lsk_console *console, uint32_t head, const void *state, size_t size);
 
 void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address);

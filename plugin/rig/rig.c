@@ -13,6 +13,7 @@ struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options) {
         const struct lsk_console_options console_options = {
             .boot_at = options->boot_at[player],
             .state = options->loadouts[player].state,
+            .code = borrowed == NULL ? options->loadouts[player].rom->code : NULL,
             .already_running = borrowed != NULL,
             .sound = options->sound || borrowed != NULL,
             .keys = options->keys,

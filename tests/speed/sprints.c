@@ -5,8 +5,12 @@
 #include "mgba/gb/gb.h"
 #include "mgba/gba/gba.h"
 
+#include <mgba/internal/arm/isa-inlines.h>
+
 enum {
     ROM_BYTES = 0x8000,
+    GBA_ROM_BYTES = 0x200000,
+    HEADER_BYTES = 0x400,
     ROUNDS = 1000000,
     FAR = 1 << 20,
 };
@@ -26,17 +30,30 @@ static void fill(GRand *random, void *bytes, size_t size) {
     }
 }
 
-static void begin(struct pair *pair, enum lsk_platform platform) {
+/* Most ARM instructions of a real program have no condition. */
+static uint32_t random_code(GRand *random, bool thumb) {
+    const uint32_t word = g_rand_int(random);
+    return thumb || g_rand_int(random) % 4 == 0 ? word : 0xE0000000 | word >> 4;
+}
+
+static void leave_loops_alone(struct lsk_console *console) {
+    memset(console->spin.rest, UINT8_MAX, sizeof console->spin.rest);
+}
+
+static void begin(struct pair *pair, enum lsk_platform platform, bool thumb) {
     static const uint8_t gb_header[0x50] = {[4] = 0xCE, 0xED, 0x66, 0x66};
+    const size_t size = platform == LSK_PLATFORM_GB ? ROM_BYTES : GBA_ROM_BYTES;
     pair->random = g_rand_new_with_seed(1);
-    uint8_t *bytes = g_malloc(ROM_BYTES);
-    fill(pair->random, bytes, ROM_BYTES);
-    if (platform == LSK_PLATFORM_GB) {
-        memcpy(bytes + 0x100, gb_header, sizeof gb_header);
-    } else {
-        memset(bytes, 0, 0x400);
+    uint32_t *words = g_malloc(size);
+    for (size_t index = 0; index < size / 4; index++) {
+        words[index] = random_code(pair->random, thumb);
     }
-    pair->rom = (struct lsk_rom){.platform = platform, .bytes = g_bytes_new_take(bytes, ROM_BYTES)};
+    if (platform == LSK_PLATFORM_GB) {
+        memcpy(words + 0x100 / 4, gb_header, sizeof gb_header);
+    } else {
+        memset(words, 0, HEADER_BYTES);
+    }
+    pair->rom = (struct lsk_rom){.platform = platform, .bytes = g_bytes_new_take(words, size)};
     for (size_t index = 0; index < 2; index++) {
         pair->cores[index] = lsk_core_new(&(struct lsk_loadout){.rom = &pair->rom});
         pair->cores[index]->reset(pair->cores[index]);
@@ -44,7 +61,6 @@ static void begin(struct pair *pair, enum lsk_platform platform) {
     pair->link = lsk_link_new(&(struct lsk_link_options){.players = 1});
     pair->console =
         lsk_console_attach(pair->cores[0], pair->link, 0, &(struct lsk_console_options){0});
-    pair->console->spin.probe_at = FAR;
 }
 
 static void end(struct pair *pair) {
@@ -58,70 +74,124 @@ static void end(struct pair *pair) {
 
 /* Mostly addresses and edge cases, which random words seldom are. */
 static uint32_t arm_value(GRand *random) {
-    static const uint32_t bases[] = {0x02000000, 0x0203FF00, 0x03000000, 0x03007F00, 0x06000000,
-                                     0x06017F00, 0x08000400, 0x08007F00, 0x7FFFFF00, 0xFFFFFF00};
+    static const uint32_t bases[] = {0x02000000, 0x0203FF00, 0x03000000, 0x03007F00, 0x03FFFF00,
+                                     0x04000100, 0x05000300, 0x06000000, 0x06017F00, 0x07000300,
+                                     0x08000400, 0x08007F00, 0x7FFFFF00, 0xFFFFFF00};
     const uint32_t word = g_rand_int(random);
-    const uint32_t kind = (uint32_t)g_rand_int_range(random, 0, G_N_ELEMENTS(bases) + 4);
+    const uint32_t kind = (uint32_t)g_rand_int_range(random, 0, G_N_ELEMENTS(bases) + 6);
     if (kind < G_N_ELEMENTS(bases)) {
         return bases[kind] + (word & (word >> 30 == 0 ? 0x1FF : 0x1FC));
     }
     return kind % 2 == 0 ? word % 40 : word >> word % 32;
 }
 
-static void prepare_arm(struct mCore *core, const uint32_t *words, bool thumb) {
+/* Where a round starts, and on what. Code in RAM lies where the registers point, so that it often
+ * overwrites itself. */
+struct start {
+    uint32_t registers[16];
+    uint32_t settings;
+    uint32_t pc;
+    uint32_t code[4];
+    bool thumb;
+};
+
+static struct start random_start(GRand *random, bool thumb) {
+    struct start start = {.settings = g_rand_int(random), .thumb = thumb};
+    const uint32_t place = g_rand_int(random);
+    for (size_t index = 0; index < G_N_ELEMENTS(start.registers); index++) {
+        start.registers[index] = arm_value(random);
+    }
+    for (size_t index = 0; index < G_N_ELEMENTS(start.code); index++) {
+        start.code[index] = random_code(random, thumb);
+    }
+    start.pc = place >> 31 != 0   ? BASE_CART0 + HEADER_BYTES + place % (GBA_ROM_BYTES / 2)
+               : place >> 29 != 0 ? BASE_WORKING_IRAM + place % 0x200
+                                  : BASE_WORKING_RAM + place % 0x200;
+    start.pc &= thumb ? ~1U : ~3U;
+    return start;
+}
+
+static void ignore_call(struct ARMCore *cpu G_GNUC_UNUSED, int number G_GNUC_UNUSED) {
+}
+
+static void prepare_arm(struct mCore *core, const struct start *start) {
     struct ARMCore *cpu = core->cpu;
-    struct GBA *board = core->board;
-    ARMSetPrivilegeMode(cpu, MODE_SYSTEM);
-    memcpy(cpu->gprs, words, sizeof cpu->gprs);
-    cpu->cpsr.packed = (int32_t)((words[16] & 0xF0000000) | MODE_SYSTEM | (thumb ? 0x20 : 0));
-    cpu->executionMode = thumb ? MODE_THUMB : MODE_ARM;
-    GBAAdjustWaitstates(board, words[16] & 0x5FFF);
-    const uint32_t pc = (words[17] % 2 == 0 ? 0x08001000 : 0x03001000) + (words[17] & 0xFE);
-    cpu->gprs[ARM_PC] = (int32_t)(pc & (thumb ? ~1U : ~3U));
-    cpu->memory.setActiveRegion(cpu, pc);
-    board->memory.lastPrefetchedPc = pc + (words[17] >> 8 & 0x1E);
-    cpu->prefetch[0] = thumb ? words[18] & 0xFFFF : words[18];
+    cpu->irqh.swi16 = cpu->irqh.swi32 = ignore_call;
+    ARMSetPrivilegeMode(cpu, start->settings % 2 == 0 ? MODE_SYSTEM : MODE_IRQ);
+    memcpy(cpu->gprs, start->registers, sizeof cpu->gprs);
+    cpu->cpsr.packed = (int32_t)((start->settings & 0xF0000000) | cpu->privilegeMode);
+    cpu->cpsr.t = start->thumb;
+    cpu->executionMode = start->thumb ? MODE_THUMB : MODE_ARM;
+    cpu->gprs[ARM_PC] = (int32_t)start->pc;
+    for (uint32_t index = 0; index < G_N_ELEMENTS(start->code) && start->pc < BASE_CART0; index++) {
+        cpu->memory.store32(cpu, start->pc + 4 * index, (int32_t)start->code[index], NULL);
+    }
+    (start->thumb ? ThumbWritePC : ARMWritePC)(cpu);
+    cpu->memory.store16(cpu, BASE_IO | REG_WAITCNT, (int16_t)(start->settings >> 8), NULL);
     cpu->cycles = 0;
-    cpu->prefetch[1] = 0;
-    cpu->nextEvent = 1;
+}
+
+/* r0-r15, and then all else that an instruction can change. */
+enum {
+    ARM_STATE_WORDS = 24,
+};
+
+static void read_arm(const struct ARMCore *cpu, uint32_t *words) {
+    const struct GBAMemory *memory = &((const struct GBA *)cpu->master)->memory;
+    const uint32_t rest[] = {
+        (uint32_t)cpu->cpsr.packed, (uint32_t)cpu->spsr.packed, (uint32_t)cpu->cycles,
+        cpu->shifterCarryOut != 0,  cpu->prefetch[0],           cpu->prefetch[1],
+        memory->lastPrefetchedPc,   memory->biosPrefetch,
+    };
+    memcpy(words, cpu->gprs, sizeof cpu->gprs);
+    memcpy(words + G_N_ELEMENTS(cpu->gprs), rest, sizeof rest);
+}
+
+static void assert_arms_agree(const struct ARMCore *ours, const struct ARMCore *theirs,
+                              uint32_t round, uint32_t pc) {
+    uint32_t words[2][ARM_STATE_WORDS];
+    read_arm(ours, words[0]);
+    read_arm(theirs, words[1]);
+    for (uint32_t index = 0; index < ARM_STATE_WORDS; index++) {
+        if (words[0][index] != words[1][index]) {
+            fail_msg("round %u, from %08X: word %u is %08X, and %08X in mGBA", round, pc, index,
+                     words[0][index], words[1][index]);
+        }
+    }
 }
 
 static void check_arm(bool thumb) {
     struct pair pair;
-    begin(&pair, LSK_PLATFORM_GBA);
+    begin(&pair, LSK_PLATFORM_GBA, thumb);
     struct lsk_gba *gba = (struct lsk_gba *)pair.console;
     struct ARMCore *ours = gba->cpu;
     struct ARMCore *theirs = pair.cores[1]->cpu;
-    const struct GBA *their_board = pair.cores[1]->board;
+    struct GBA *their_board = pair.cores[1]->board;
     ours->irqh.hitIllegal = gba->handlers.hitIllegal;
     ours->irqh.hitStub = gba->handlers.hitStub;
+    uint32_t sprints = 0;
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        uint32_t words[19];
-        for (size_t index = 0; index < G_N_ELEMENTS(words); index++) {
-            words[index] = index < 16 ? arm_value(pair.random) : g_rand_int(pair.random);
-        }
-        words[18] = round % 4 != 0 ? 0xE0000000 | (words[18] & 0x0FFFFFFF) : words[18];
-        const bool is_swi =
-            thumb ? (words[18] >> 8 & 0xFF) == 0xDF : (words[18] >> 24 & 0xF) == 0xF;
-        if (is_swi) {
-            continue;
-        }
-        prepare_arm(pair.cores[0], words, thumb);
-        prepare_arm(pair.cores[1], words, thumb);
-        lsk_gba_open_windows(gba);
-        /* The prefetcher can give back all that an instruction takes. */
-        while (theirs->cycles < theirs->nextEvent) {
+        const struct start start = random_start(pair.random, thumb);
+        const int32_t cycles = 1 + (int32_t)round % 40;
+        prepare_arm(pair.cores[0], &start);
+        prepare_arm(pair.cores[1], &start);
+        leave_loops_alone(pair.console);
+        gba->board->dmaPC = 0;
+        gba->sprint.limit = 0;
+        gba->console.spin.watching = round % 8 == 0;
+        while (theirs->cycles < cycles) {
+            theirs->nextEvent = cycles;
+            their_board->dmaPC = 0; /* as our bus has it */
             ARMRun(theirs);
         }
-        lsk_gba_run_to_events(gba);
-        if (memcmp(ours->gprs, theirs->gprs, sizeof ours->gprs) != 0 ||
-            ours->cpsr.packed != theirs->cpsr.packed || ours->cycles != theirs->cycles ||
-            memcmp(ours->prefetch, theirs->prefetch, sizeof ours->prefetch) != 0 ||
-            gba->board->memory.lastPrefetchedPc != their_board->memory.lastPrefetchedPc) {
-            fail_msg("round %u: %08X took %d cycles and %d in mGBA", round, words[18], ours->cycles,
-                     theirs->cycles);
+        while (ours->cycles < cycles) {
+            ours->nextEvent = cycles;
+            lsk_gba_run_to_events(gba);
         }
+        assert_arms_agree(ours, theirs, round, start.pc);
+        sprints += gba->sprint.limit != 0;
     }
+    assert_true(sprints > ROUNDS / 2);
     assert_memory_equal(gba->board->memory.wram, their_board->memory.wram, SIZE_WORKING_RAM);
     assert_memory_equal(gba->board->memory.iwram, their_board->memory.iwram, SIZE_WORKING_IRAM);
     assert_memory_equal(gba->board->video.vram, their_board->video.vram, SIZE_VRAM);
@@ -150,7 +220,7 @@ static void prepare_sm83(struct SM83Core *cpu, const uint16_t *words) {
 
 static void sm83_agrees(UNUSED_STATE) {
     struct pair pair;
-    begin(&pair, LSK_PLATFORM_GB);
+    begin(&pair, LSK_PLATFORM_GB, true);
     struct lsk_gb *gb = (struct lsk_gb *)pair.console;
     struct SM83Core *ours = gb->cpu;
     struct SM83Core *theirs = pair.cores[1]->cpu;
@@ -166,6 +236,7 @@ static void sm83_agrees(UNUSED_STATE) {
         prepare_sm83(theirs, words);
         ours->nextEvent = 8 * (6 + (int32_t)round % 5);
         theirs->nextEvent = FAR;
+        leave_loops_alone(pair.console);
         lsk_gb_sprint(gb);
         sprints += ours->cycles > 0;
         while (theirs->cycles < ours->cycles) {

@@ -30,7 +30,7 @@ enum {
 
 enum step {
     STEP_DONE,
-    STEP_LOOPED, /* done, and it was a jump backward */
+    STEP_LOOPED, /* done, and it was a jump backward that is due for a visit */
     STEP_DEFER,
 };
 
@@ -192,7 +192,8 @@ static LSK_INLINE enum step jump(struct sprint *s, uint32_t target, int32_t cycl
     const bool backward = (uint16_t)target <= s->pc;
     s->pc = (uint16_t)target;
     s->cycles_left -= cycles;
-    return backward ? STEP_LOOPED : STEP_DONE;
+    return backward && lsk_spin_is_due(&s->gb->console.spin, lsk_spin_loop_at(s->pc)) ? STEP_LOOPED
+                                                                                      : STEP_DONE;
 }
 
 static LSK_INLINE enum step call(struct sprint *s, uint32_t target, uint32_t bytes,
@@ -517,9 +518,6 @@ bool lsk_gb_sprint(struct lsk_gb *gb) {
     struct SM83Core *cpu = gb->cpu;
     const uint32_t shift = cpu->tMultiplier == 2 ? 3 : 2; /* from machine cycles to ticks */
     const int32_t budget = (cpu->nextEvent - cpu->cycles) >> shift;
-    const int32_t probe_at =
-        lsk_console_step_to(&gb->console, cpu->nextEvent, gb->console.spin.probe_at);
-    const int32_t probe_with_left = (cpu->nextEvent - probe_at) >> shift;
     if (budget < LONGEST_INSTRUCTION_CYCLES) {
         return false;
     }
@@ -536,7 +534,6 @@ bool lsk_gb_sprint(struct lsk_gb *gb) {
     enum step step = STEP_DONE;
     while (step == STEP_DONE && s.cycles_left >= LONGEST_INSTRUCTION_CYCLES) {
         step = execute(&s);
-        step = step == STEP_LOOPED && s.cycles_left > probe_with_left ? STEP_DONE : step;
     }
     if (s.cycles_left == budget) {
         return false;

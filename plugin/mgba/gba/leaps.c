@@ -133,13 +133,23 @@ static uint32_t timer_period(const struct GBATimer *timer) {
     return (0x10000U - timer->reload) << GBATimerFlagsGetPrescaleBits(timer->flags);
 }
 
+/* Nobody hears the samples, so only their number matters. */
+static void drain(struct GBAAudioFIFO *fifo, uint32_t samples) {
+    const uint32_t words = (uint32_t)(fifo->fifoWrite - fifo->fifoRead) % GBA_AUDIO_FIFO_SIZE;
+    const uint32_t held = words * SAMPLES_PER_WORD + (uint32_t)fifo->internalRemaining;
+    const uint32_t kept = held - MIN(held, samples);
+    fifo->internalRemaining = (int)(kept % SAMPLES_PER_WORD);
+    fifo->fifoRead =
+        (int)(((uint32_t)fifo->fifoWrite - kept / SAMPLES_PER_WORD) % GBA_AUDIO_FIFO_SIZE);
+}
+
 static void end_timer_leap(struct lsk_gba *gba, uint32_t index, uint32_t overflows) {
     struct GBA *board = gba->board;
     gba->timer_leaps[index].in_flight = false;
     board->timers[index].event.callback = gba->timer_callbacks[index];
     for (uint32_t fifo = 0; fifo < 2; fifo++) {
-        for (uint32_t left = feeds(&board->audio, index, fifo) ? overflows : 0; left > 0; left--) {
-            GBAAudioSampleFIFO(&board->audio, (int)fifo, 0);
+        if (feeds(&board->audio, index, fifo)) {
+            drain(fifo == 0 ? &board->audio.chA : &board->audio.chB, overflows);
         }
     }
 }

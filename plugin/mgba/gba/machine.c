@@ -31,9 +31,14 @@ static void attach(struct lsk_console *console) {
     gba->cpu->irqh.processEvents = lsk_gba_process_events;
     gba->enter_interrupt = gba->board->irqEvent.callback;
     gba->board->irqEvent.callback = lsk_gba_enter_interrupt;
+    gba->run_dma = gba->board->memory.dmaEvent.callback;
+    if (console->unheard) {
+        gba->board->memory.dmaEvent.callback = lsk_gba_run_dma;
+    }
     gba->cpu->irqh.hitIllegal = hit_illegal;
     gba->cpu->irqh.hitStub = hit_illegal;
     lsk_gba_hook_bus(gba);
+    lsk_gba_make_codes(gba);
     lsk_multiboot_hook(gba);
     gba->has_no_program = lsk_multiboot_is_needed(gba->board);
 }
@@ -54,7 +59,9 @@ static void detach(struct lsk_console *console) {
     memory->setActiveRegion = gba->memory.setActiveRegion;
     gba->cpu->irqh = gba->handlers;
     gba->board->irqEvent.callback = gba->enter_interrupt;
+    gba->board->memory.dmaEvent.callback = gba->run_dma;
     gba->cpu->components[LSK_COMPONENT_SLOT] = NULL;
+    lsk_gba_free_codes(gba);
 }
 
 /* mGBA makes samples from `lastSample` up to now, and places a FIFO's by how far off the next
@@ -98,6 +105,7 @@ static void powered_on(struct lsk_console *console) {
     /* Removing idle loops halts the CPU, which changes a game's timing. */
     board->idleOptimization = IDLE_LOOP_IGNORE;
     take_over_port(console);
+    lsk_gba_forget_code(gba);
     lsk_gba_open_windows(gba);
 }
 
@@ -113,6 +121,13 @@ static void each_frame(struct lsk_console *console) {
     const uint32_t address = instruction_address(board->cpu);
     if (console->unheard) {
         keep_quiet(console);
+    }
+    if (console->options.code != NULL) {
+        lsk_code_trim(console->options.code);
+    }
+    /* A front end's cheats and debugger patch memory behind the hooks. */
+    if (console->options.already_running) {
+        lsk_gba_forget_code(self(console));
     }
     if (board->memory.activeRegion >= REGION_CART0 && board->pristineRomSize != 0 &&
         address >= BASE_CART0 && (address & (SIZE_CART0 - 1)) >= board->pristineRomSize &&
@@ -179,6 +194,10 @@ static uint8_t *locate(const struct lsk_console *console, struct lsk_address add
     }
 }
 
+static void poked(struct lsk_console *console, uint32_t address) {
+    lsk_gba_note_store(self(console), address);
+}
+
 static void work_ram(const struct lsk_console *console, struct lsk_block *blocks) {
     const struct GBAMemory *memory = &self(console)->board->memory;
     blocks[0] = (struct lsk_block){(uint8_t *)memory->wram, SIZE_WORKING_RAM, memory->rom != NULL};
@@ -220,6 +239,7 @@ const struct lsk_machine LSK_GBA_MACHINE = {
     .raise_interrupt = raise_interrupt,
     .watch_jumps = watch_jumps,
     .locate = locate,
+    .poked = poked,
     .work_ram = work_ram,
     .bank = bank,
     .program_counter = program_counter,

@@ -11,10 +11,12 @@
 enum {
     DMA_ON = 0x8000,
     DMA_IRQ = 0x4000,
+    DMA_WORDS = 0x0400,
     DMA_FOR_FIFO = 0x3600,
     DMA_EACH_LINE = 0x2340,
     SOUND_2_PLAYING = 0x0002,
     LINES = 228,
+    MOST_COPIED = 100,
 };
 
 volatile uint32_t trail;
@@ -22,6 +24,7 @@ volatile uint32_t looks;
 static volatile uint32_t interrupts;
 static volatile uint16_t copied;
 static uint32_t samples[64];
+static uint32_t block[2 * MOST_COPIED];
 
 /* Timer 2 runs free, and is never leapt over. */
 static void note(uint32_t value) {
@@ -49,6 +52,36 @@ static void start_fifo(uint32_t timer, uint32_t draw) {
     REG_TMCNT_H(timer) = 0;
     REG_TMCNT_L(timer) = (uint16_t)(0xFE00 - draw % 1024);
     REG_TMCNT_H(timer) = (uint16_t)(TIMER_ENABLE | (draw % 7 == 0 ? TIMER_DIV_64 : 0));
+}
+
+/* Any width and direction, now or in the next blank, to and from any kind of memory. */
+static void copy(uint32_t draw) {
+    static const uint32_t in_rom[2 * MOST_COPIED] = {3, 1, 4, 1, 5, 9, 2, 6};
+    volatile uint32_t *const places[] = {block, (uint32_t *)0x02030000, (uint32_t *)0x06010000,
+                                         (uint32_t *)0x07000000};
+    volatile uint32_t *const to = places[draw % 4] + MOST_COPIED;
+    to[draw / 4 % MOST_COPIED] = draw;
+    REG_DMACNT_H(3) = 0;
+    REG_DMASAD(3) = (uintptr_t)(draw % 5 == 0 ? in_rom : places[draw / 5 % 4] + MOST_COPIED);
+    REG_DMADAD(3) = (uintptr_t)to;
+    REG_DMACNT_L(3) = (uint16_t)(1 + draw / 7 % MOST_COPIED);
+    REG_DMACNT_H(3) = (uint16_t)(DMA_ON | (draw & 0x54E0));
+    note(to[draw / 11 % MOST_COPIED]);
+}
+
+/* Writes `add r0, #n; bx lr` to RAM, by a store or by DMA, and calls it. */
+static void run_new_code(uint32_t draw) {
+    static volatile uint32_t fast_code;
+    static volatile uint32_t draft;
+    volatile uint32_t *const code = draw % 2 == 0 ? &fast_code : (uint32_t *)0x0203F000;
+    draft = 0x47703000 | draw >> 8;
+    if (draw % 3 == 0) {
+        *code = draft;
+    } else {
+        start_dma(3, &draft, code, DMA_ON | DMA_WORDS);
+    }
+    note(0);
+    note(((uint32_t(*)(uint32_t))((uintptr_t)code | 1))(0));
 }
 
 static void change(uint32_t choice, uint32_t draw) {
@@ -145,7 +178,9 @@ int main(void) {
         random = random * 1664525 + 1013904223 + REG_KEYINPUT;
         const uint32_t draw = random >> 8 & 0xFFFF;
         const uint32_t choice = random >> 24 & 7;
-        if (random >> 30 == 0) {
+        if (random >> 27 == 0) {
+            (choice < 6 ? copy : run_new_code)(draw);
+        } else if (random >> 30 == 0) {
             change(choice, draw);
         } else if (random >> 30 == 1) {
             note(look(choice));

@@ -2,8 +2,8 @@
  *
  * mGBA copies and checksums a ROM each time that it loads one, which for megabytes takes longer
  * than a short run. Here every core maps the same pages, copy-on-write. */
-#ifndef LSK_MGBA_GBA_CARTRIDGE_H
-#define LSK_MGBA_GBA_CARTRIDGE_H
+#ifndef LSK_MGBA_CARTRIDGE_H
+#define LSK_MGBA_CARTRIDGE_H
 
 #include <glib.h>
 

@@ -1,4 +1,4 @@
-#include "mgba/gba/cartridge.h"
+#include "mgba/cartridge.h"
 
 #include "mgba/libmgba.h"
 

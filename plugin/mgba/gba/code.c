@@ -1,0 +1,76 @@
+#include "mgba/gba/code.h"
+
+#include <glib.h>
+#include <sys/mman.h>
+
+enum {
+    /* From here on, mGBA lays a debug cartridge's print buffer over the ROM. */
+    MOST_BYTES = 0xFD0000,
+    OPS_PER_PAGE = 4096 / sizeof(struct lsk_op),
+    MOST_PAGES = 4096,
+    /* A store has two more instructions in the pipeline. */
+    MOST_BYTES_AHEAD = 8,
+};
+
+static size_t ops_bytes(const struct lsk_code *code) {
+    return (size_t)code->size * sizeof(struct lsk_op);
+}
+
+static size_t mapped_bytes(const struct lsk_code *code) {
+    return ops_bytes(code) + code->size / 4 + LSK_CODE_SPARE_MARKS + code->size / OPS_PER_PAGE + 1;
+}
+
+struct lsk_code *lsk_code_new(size_t size) {
+    struct lsk_code *code = g_new0(struct lsk_code, 1);
+    code->size = (uint32_t)MIN(size, MOST_BYTES) & ~3U;
+    code->ops[0] = mmap(NULL, mapped_bytes(code), PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    g_assert(code->ops[0] != MAP_FAILED);
+    madvise(code->ops[0], mapped_bytes(code), MADV_NOHUGEPAGE);
+    code->ops[1] = code->ops[0] + code->size / 2;
+    code->marks = (uint8_t *)code->ops[0] + ops_bytes(code);
+    code->used = code->marks + code->size / 4 + LSK_CODE_SPARE_MARKS;
+    return code;
+}
+
+void lsk_code_free(struct lsk_code *code) {
+    if (code != NULL) {
+        munmap(code->ops[0], mapped_bytes(code));
+        g_free(code);
+    }
+}
+
+void lsk_code_note(struct lsk_code *code, const struct lsk_op *op, uint32_t offset, uint32_t size) {
+    uint8_t *used = &code->used[(op - code->ops[0]) / OPS_PER_PAGE];
+    code->used_pages += *used == 0;
+    *used = 1;
+    for (uint32_t word = offset / 4; 4 * word < offset + size; word++) {
+        code->marks[word] = 1;
+    }
+}
+
+void lsk_code_forget_word(struct lsk_code *code, uint32_t offset, lsk_op_function *decode) {
+    const uint32_t word = offset & ~3U;
+    code->marks[word / 4] = 0;
+    for (uint32_t at = word - MIN(word, MOST_BYTES_AHEAD); at < word + 4; at += 2) {
+        for (uint32_t mode = at % 4 / 2; mode < 2; mode++) {
+            struct lsk_op *op = &code->ops[mode][at / 2];
+            if (op->run != NULL) {
+                op->run = decode;
+            }
+        }
+    }
+}
+
+void lsk_code_forget(struct lsk_code *code) {
+    if (code->used_pages > 0) {
+        madvise(code->ops[0], mapped_bytes(code), MADV_DONTNEED);
+        code->used_pages = 0;
+    }
+}
+
+void lsk_code_trim(struct lsk_code *code) {
+    if (code->used_pages > MOST_PAGES) {
+        lsk_code_forget(code);
+    }
+}

@@ -1,0 +1,28 @@
+/* The decoded instructions of one block of memory. Untouched parts cost nothing. */
+#ifndef LSK_MGBA_GBA_CODE_H
+#define LSK_MGBA_GBA_CODE_H
+
+#include "mgba/decoded.h"
+#include "mgba/gba/op.h"
+
+enum {
+    LSK_CODE_SPARE_MARKS = 16, /* marks are read several at a time */
+};
+
+struct lsk_code {
+    uint32_t size;
+    struct lsk_op *ops[2]; /* ARM and Thumb */
+    uint8_t *marks;        /* for each word: not zero if an op was made from it */
+    uint8_t *used;         /* for each page of ops */
+    uint32_t used_pages;
+};
+
+/* Notes that `op` has been made from the `size` bytes at `offset`. */
+void lsk_code_note(struct lsk_code *code, const struct lsk_op *op, uint32_t offset, uint32_t size);
+/* Has the ops that were made from a marked word decoded again by `decode`. */
+void lsk_code_forget_word(struct lsk_code *code, uint32_t offset, lsk_op_function *decode);
+void lsk_code_forget(struct lsk_code *code);
+/* Forgets all if a program has run through more code than any game has. */
+void lsk_code_trim(struct lsk_code *code);
+
+#endif

@@ -1,0 +1,89 @@
+/* Starts and stops sprints, and decodes instructions as they are first reached. */
+#include "mgba/gba/sprint/build.h"
+
+enum {
+    /* Bounds the stack where the compiler does not turn calls into jumps. */
+    LONGEST_SPRINT = 2048,
+};
+
+void lsk_op_stop(LSK_OP_PARAMETERS) {
+    show_pipeline(LSK_OP_ARGUMENTS);
+}
+
+void lsk_op_defer(LSK_OP_PARAMETERS) {
+    show_pipeline(LSK_OP_ARGUMENTS);
+    gba->sprint.defers = true;
+}
+
+void lsk_op_decode(LSK_OP_PARAMETERS) {
+    const struct lsk_sprint *s = &gba->sprint;
+    const uint32_t offset = offset_of(s, op);
+    const struct site site = {s, &s->track.ops[offset / 2], s->track.width, pc_at(s, op)};
+    const uint32_t word = read_bytes(s->track.bytes + offset, 4);
+    bool goes_on = false;
+    if (offset + 2 * s->track.width >= s->track.size ||
+        (s->track.start == BASE_CART0 && offset < HEADER_BYTES)) {
+        lsk_build_deferral(&site);
+    } else {
+        goes_on = s->track.width == ARM ? lsk_decode_arm(&site, word)
+                                        : lsk_decode_thumb(&site, word & UINT16_MAX, word >> 16);
+    }
+    if (goes_on && site.op[s->track.width / 2].run == NULL) {
+        site.op[s->track.width / 2].run = lsk_op_decode;
+    }
+    lsk_code_note(s->track.code, op, offset, goes_on ? 3 * s->track.width : s->track.width);
+    op->run(LSK_OP_ARGUMENTS);
+}
+
+/* Where mGBA's state stands. NULL in mirrors and video memory. */
+static inline struct lsk_op *find_op(struct lsk_gba *gba) {
+    struct lsk_sprint *s = &gba->sprint;
+    const struct ARMCore *cpu = gba->cpu;
+    const uint32_t region = (uint32_t)gba->board->memory.activeRegion;
+    const struct lsk_track *track =
+        &gba->tracks[region <= REGION_CART0 ? region : REGION_IO][cpu->executionMode];
+    const uint32_t offset = (uint32_t)cpu->gprs[ARM_PC] - track->width - track->start;
+    if (offset >= track->size || (offset & (track->width - 1)) != 0) {
+        return NULL;
+    }
+    s->disturbed = false;
+    s->track = *track;
+    struct lsk_op *op = &track->ops[offset / 2];
+    if (op->run == NULL) {
+        op->run = lsk_op_decode;
+    }
+    return op;
+}
+
+/* DMA or a store may have overwritten the instructions that it holds. */
+static bool pipeline_is_fresh(const struct lsk_gba *gba, const struct lsk_op *op) {
+    const uint32_t offset = offset_of(&gba->sprint, op);
+    return gba->cpu->prefetch[0] == instruction_at(&gba->sprint, offset) &&
+           gba->cpu->prefetch[1] == instruction_at(&gba->sprint, offset + gba->sprint.track.width);
+}
+
+void lsk_sprint_resume(struct lsk_gba *gba) {
+    const int32_t left = find_end(gba);
+    const struct lsk_op *op = left >= 0 ? find_op(gba) : NULL;
+    if (op != NULL) {
+        op->run(gba, op, left, (uint32_t *)gba->cpu->gprs);
+    }
+}
+
+bool lsk_gba_sprint(struct lsk_gba *gba) {
+    struct lsk_sprint *s = &gba->sprint;
+    struct ARMCore *cpu = gba->cpu;
+    const struct lsk_op *op = find_op(gba);
+    if (op == NULL || !pipeline_is_fresh(gba, op)) {
+        return false;
+    }
+    take_flags(s, (uint32_t)cpu->cpsr.packed);
+    take_prefetcher(gba);
+    s->defers = false;
+    s->limit = cpu->cycles + LONGEST_SPRINT;
+    op->run(gba, op, find_end(gba), (uint32_t *)cpu->gprs);
+
+    cpu->cpsr.packed = (int32_t)status_of(gba);
+    gba->board->memory.lastPrefetchedPc = last_prefetched_pc(s);
+    return !s->defers;
+}

@@ -1,0 +1,253 @@
+/* Loads and stores of one register. Each tries the fast RAM, then a window, then the bus. */
+#include "mgba/gba/sprint/build.h"
+
+typedef void far_function(LSK_OP_PARAMETERS, uint32_t address, uint32_t value);
+
+static LSK_INLINE bool writes(enum access access) {
+    return access <= STORE_BYTE;
+}
+
+static LSK_INLINE uint32_t size_of(enum access access) {
+    return access % 4 == 0 ? 4 : access % 4 == 1 || access == LOAD_SIGNED_HALF ? 2 : 1;
+}
+
+static LSK_INLINE uint32_t extend(enum access access, uint32_t value) {
+    return access % 4 == 3 ? sign_extend(value, 8 * size_of(access)) : value;
+}
+
+static LSK_INLINE void move(enum access access, uint8_t *bytes, uint32_t value, uint32_t *target) {
+    if (writes(access)) {
+        memcpy(bytes, &value, size_of(access));
+    } else {
+        *target = extend(access, read_bytes(bytes, size_of(access)));
+    }
+}
+
+static LSK_INLINE int32_t quick_cycles(struct lsk_sprint *s, const struct lsk_op *op,
+                                       enum access access) {
+    s->dragged_to = op;
+    return s->track.pace.quick[writes(access)];
+}
+
+/* `op` may be gone once the bus has been used. */
+G_GNUC_NO_INLINE static void use_bus(struct lsk_gba *gba, enum access access, uint32_t address,
+                                     uint32_t value, uint32_t *target) {
+    struct ARMCore *cpu = gba->cpu;
+    struct lsk_sprint *s = &gba->sprint;
+    const uint32_t size = size_of(access);
+    int cycles = s->track.pace.fetch;
+    gba->board->memory.lastPrefetchedPc = last_prefetched_pc(s);
+    if (!writes(access)) {
+        value = (size == 4   ? cpu->memory.load32
+                 : size == 2 ? cpu->memory.load16
+                             : cpu->memory.load8)(cpu, address, &cycles);
+        *target = extend(access == LOAD_SIGNED_HALF && address % 2 != 0 ? LOAD_SIGNED_BYTE : access,
+                         value);
+    } else if (size == 4) {
+        cpu->memory.store32(cpu, address, (int32_t)value, &cycles);
+    } else if (size == 2) {
+        cpu->memory.store16(cpu, address, (int16_t)value, &cycles);
+    } else {
+        cpu->memory.store8(cpu, address, (int8_t)value, &cycles);
+    }
+    take_prefetcher(gba);
+    /* It may have set the wait states. */
+    cpu->cycles +=
+        cycles + (int32_t)(s->track.width == THUMB
+                               ? cpu->memory.activeNonseqCycles16 - cpu->memory.activeSeqCycles16
+                               : cpu->memory.activeNonseqCycles32 - cpu->memory.activeSeqCycles32);
+}
+
+static LSK_INLINE void transfer_on_bus(LSK_OP_PARAMETERS, enum access access, uint32_t address,
+                                       uint32_t value) {
+    struct lsk_sprint *s = &gba->sprint;
+    const uint32_t size = size_of(access);
+    const uint32_t offset = address - BASE_IO;
+    uint32_t *target = &r[op->target];
+    if (!writes(access) && lsk_gba_io_is_inert(offset, size) && offset % size == 0) {
+        move(access, (uint8_t *)gba->board->memory.io + offset, 0, target);
+        finish(LSK_OP_ARGUMENTS, s->track.width, quick_cycles(s, op, access));
+        return;
+    }
+    show_instruction(LSK_OP_ARGUMENTS);
+    gba->console.spin.watching &= !writes(access);
+    if (!lsk_gba_io_is_quick(offset) || offset % size != 0) {
+        use_bus(gba, access, address, value, target);
+    } else {
+        const int32_t cycles = quick_cycles(s, op, access);
+        if (writes(access)) {
+            lsk_gba_write_io(gba, offset, size, value);
+        } else {
+            *target = extend(access, lsk_gba_read_io(gba, offset, size));
+        }
+        gba->cpu->cycles += cycles;
+    }
+    carry_on(gba, op + s->track.width / 2, r);
+}
+
+static LSK_INLINE void transfer_far(LSK_OP_PARAMETERS, enum access access, uint32_t address,
+                                    uint32_t value, far_function *on_bus) {
+    struct lsk_sprint *s = &gba->sprint;
+    const uint32_t size = size_of(access);
+    const struct lsk_window *window = &gba->windows[address >> BASE_OFFSET];
+    const uint32_t offset = address & window->mask;
+    if (offset >= window->sizes[writes(access)] || address % size != 0 ||
+        (access == STORE_BYTE && address >= BASE_PALETTE_RAM) ||
+        (writes(access) && (window->marks[offset / 4] != 0 ||
+                            lsk_may_be_watched(gba->console.write_watched, address)))) {
+        on_bus(LSK_OP_ARGUMENTS, address, value);
+        return;
+    }
+    if (writes(access) && G_UNLIKELY(gba->console.spin.watching)) {
+        gba->console.spin.watching = memcmp(window->bytes + offset, &value, size) == 0;
+    }
+    move(access, window->bytes + offset, value, &r[op->target]);
+    const int32_t wait = window->waits[size == 4] + (writes(access) ? 1 : 2);
+    finish(LSK_OP_ARGUMENTS, s->track.width, access_cycles(s, op, address, wait));
+}
+
+static LSK_INLINE void transfer(LSK_OP_PARAMETERS, uint32_t width, enum access access,
+                                uint32_t address, uint32_t value, far_function *far) {
+    struct lsk_sprint *s = &gba->sprint;
+    const uint32_t offset = address - BASE_WORKING_IRAM;
+    if ((offset & ~(SIZE_WORKING_IRAM - size_of(access))) != 0 ||
+        (writes(access) && G_UNLIKELY((s->fast_marks[offset / 4] | gba->console.spin.watching |
+                                       lsk_may_be_watched(gba->console.write_watched, offset))))) {
+        far(LSK_OP_ARGUMENTS, address, value);
+        return;
+    }
+    move(access, s->fast_ram + offset, value, &r[op->target]);
+    finish(LSK_OP_ARGUMENTS, width, quick_cycles(s, op, access));
+}
+
+G_GNUC_NO_INLINE static uint32_t rare_address(const struct lsk_sprint *s, const struct lsk_op *op,
+                                              uint32_t *r) {
+    const uint32_t instruction = op->value;
+    uint32_t offset = r[op->index];
+    if (bits(instruction, 25, 2) == 3) {
+        struct lsk_op shifted = {0};
+        uint8_t carry = s->carry;
+        lsk_shifted_operand(bits(instruction, 5, 2), bits(instruction, 7, 5), &shifted);
+        offset = shift(shifted.detail, offset, shifted.value, &carry);
+    } else if (bits(instruction, 26, 1) != 0) {
+        offset = bits(instruction, 0, 12);
+    } else if (bits(instruction, 22, 1) != 0) {
+        offset = bits(instruction, 8, 4) << 4 | bits(instruction, 0, 4);
+    }
+    const uint32_t base = r[op->base];
+    const uint32_t moved = bits(instruction, 23, 1) != 0 ? base + offset : base - offset;
+    const bool before = bits(instruction, 24, 1) != 0;
+    r[op->base] = !before || bits(instruction, 21, 1) != 0 ? moved : base;
+    return before ? moved : base;
+}
+
+/* It moves the base too, if the instruction does. */
+static LSK_INLINE uint32_t find_address(const struct lsk_sprint *s, const struct lsk_op *op,
+                                        uint32_t *r, enum addressing addressing) {
+    const uint32_t base = r[op->base];
+    switch (addressing) {
+    case AT_OFFSET:
+        return base + op->value;
+    case AT_INDEX:
+        return base + r[op->index];
+    case AT_SCALED:
+        return base + (r[op->index] << op->value);
+    case THEN_OFFSET:
+        r[op->base] = base + op->value;
+        return base;
+    case MOVED_BY_OFFSET:
+        return r[op->base] = base + op->value;
+    default:
+        return rare_address(s, op, r);
+    }
+}
+
+/* clang-format off */
+#define EACH_ACCESS(X)                                                                             \
+    X(STORE_WORD) X(STORE_HALF) X(STORE_BYTE) X(LOAD_SIGNED_BYTE)                                  \
+    X(LOAD_WORD) X(LOAD_HALF) X(LOAD_BYTE) X(LOAD_SIGNED_HALF)
+#define EACH_FORM(X, access)                                                                       \
+    X(THUMB, access, AT_OFFSET) X(THUMB, access, AT_INDEX)                                         \
+    X(ARM, access, AT_OFFSET) X(ARM, access, AT_INDEX) X(ARM, access, AT_SCALED)                   \
+    X(ARM, access, THEN_OFFSET) X(ARM, access, MOVED_BY_OFFSET) X(ARM, access, AT_ANY)
+
+#define DEFINE(width, access, addressing)                                                          \
+    static void width##_##access##_##addressing(LSK_OP_PARAMETERS) {                               \
+        const uint32_t value = writes(access) ? r[op->target] : 0;                                 \
+        transfer(LSK_OP_ARGUMENTS, width, access, find_address(&gba->sprint, op, r, addressing),   \
+                 value, far_##access);                                                             \
+    }
+#define DEFINE_FORMS(access)                                                                       \
+    G_GNUC_NO_INLINE static void bus_##access(LSK_OP_PARAMETERS, uint32_t address, uint32_t value) { \
+        transfer_on_bus(LSK_OP_ARGUMENTS, access, address, value);                                 \
+    }                                                                                              \
+    G_GNUC_NO_INLINE static void far_##access(LSK_OP_PARAMETERS, uint32_t address, uint32_t value) { \
+        transfer_far(LSK_OP_ARGUMENTS, access, address, value, bus_##access);                      \
+    }                                                                                              \
+    EACH_FORM(DEFINE, access)
+#define LIST(width, access, addressing)                                                            \
+    [(width) == THUMB][access][addressing] = width##_##access##_##addressing,
+#define LIST_FORMS(access) EACH_FORM(LIST, access)
+
+EACH_ACCESS(DEFINE_FORMS)
+
+static lsk_op_function *const FUNCTIONS[2][ACCESSES][ADDRESSINGS] = {EACH_ACCESS(LIST_FORMS)};
+/* clang-format on */
+
+/* An interrupt's vector or a table of cases, which lie in plain memory. */
+static void load_and_jump(LSK_OP_PARAMETERS) {
+    const uint32_t address = find_address(&gba->sprint, op, r, op->detail);
+    const struct lsk_window *window = &gba->windows[address >> BASE_OFFSET];
+    const uint32_t offset = address & window->mask;
+    if (offset >= window->sizes[0] || address % 4 != 0) {
+        lsk_op_defer(LSK_OP_ARGUMENTS);
+        return;
+    }
+    const int32_t wait = window->waits[1] + 2;
+    jump_in_mode(LSK_OP_ARGUMENTS, ARM, read_bytes(window->bytes + offset, 4),
+                 access_cycles(&gba->sprint, op, address, wait));
+}
+
+bool lsk_build_transfer(const struct site *site, enum access access, enum addressing addressing,
+                        struct lsk_op fields) {
+    *site->op = fields;
+    if (fields.target != ARM_PC) {
+        site->op->run = FUNCTIONS[site->width == THUMB][access][addressing];
+        return true;
+    }
+    if (access != LOAD_WORD || addressing > AT_SCALED) {
+        return lsk_build_deferral(site);
+    }
+    site->op->run = load_and_jump;
+    site->op->detail = (uint8_t)addressing;
+    return false;
+}
+
+/* clang-format off */
+#define DEFINE_LITERALS(width)                                                                     \
+    static void load_from_rom_in_##width(LSK_OP_PARAMETERS) {                                      \
+        r[op->target] = op->value;                                                                 \
+        finish(LSK_OP_ARGUMENTS, width, gba->sprint.track.pace.literal);                               \
+    }                                                                                              \
+    static void load_literal_in_##width(LSK_OP_PARAMETERS) {                                       \
+        transfer(LSK_OP_ARGUMENTS, width, LOAD_WORD, op->value, 0, far_LOAD_WORD);                 \
+    }
+
+DEFINE_LITERALS(THUMB)
+DEFINE_LITERALS(ARM)
+/* clang-format on */
+
+bool lsk_build_literal(const struct site *site, uint8_t target, uint32_t address) {
+    const struct lsk_sprint *s = site->sprint;
+    const uint32_t offset = address - s->track.start;
+    const bool is_thumb = site->width == THUMB;
+    *site->op = (struct lsk_op){.value = address, .target = target};
+    if (s->track.start == BASE_CART0 && offset >= HEADER_BYTES && offset < s->track.size &&
+        offset % 4 == 0) {
+        site->op->run = is_thumb ? load_from_rom_in_THUMB : load_from_rom_in_ARM;
+        site->op->value = read_bytes(s->track.bytes + offset, 4);
+    } else {
+        site->op->run = is_thumb ? load_literal_in_THUMB : load_literal_in_ARM;
+    }
+    return true;
+}

@@ -1,0 +1,125 @@
+/* The memory that a sprint may use without the bus, and the code that has been decoded from it. */
+#include "mgba/gba/sprint/sprint.h"
+
+enum {
+    /* What is read past an instruction: mGBA runs those near the end of their memory. */
+    PIPELINE_BYTES = 32,
+};
+
+void lsk_gba_make_codes(struct lsk_gba *gba) {
+    gba->codes[LSK_CODE_BIOS] = lsk_code_new(SIZE_BIOS);
+    gba->codes[LSK_CODE_SLOW_RAM] = lsk_code_new(SIZE_WORKING_RAM);
+    gba->codes[LSK_CODE_FAST_RAM] = lsk_code_new(SIZE_WORKING_IRAM);
+    if (gba->console.options.code == NULL) {
+        gba->codes[LSK_CODE_ROM] = lsk_code_new(gba->board->memory.romSize);
+    }
+}
+
+void lsk_gba_free_codes(struct lsk_gba *gba) {
+    for (uint32_t place = 0; place < LSK_CODE_PLACES; place++) {
+        lsk_code_free(gba->codes[place]);
+    }
+}
+
+void lsk_gba_forget_code(struct lsk_gba *gba) {
+    for (uint32_t place = 0; place < LSK_CODE_PLACES && gba->codes[place] != NULL; place++) {
+        lsk_code_forget(gba->codes[place]);
+    }
+    gba->sprint.disturbed = true;
+}
+
+static struct lsk_window *open_window(struct lsk_gba *gba, uint32_t region, void *bytes,
+                                      uint32_t readable, uint32_t writable) {
+    static const uint8_t no_marks[SIZE_VRAM / 4 + LSK_CODE_SPARE_MARKS];
+    const struct GBAMemory *memory = &gba->board->memory;
+    gba->windows[region] = (struct lsk_window){
+        .bytes = bytes,
+        .marks = no_marks,
+        .mask = region == REGION_WORKING_IRAM ? SIZE_WORKING_IRAM - 1 : OFFSET_MASK,
+        .sizes = {readable & ~3U, writable},
+        .waits = {(int8_t)memory->waitstatesNonseq16[region],
+                  (int8_t)memory->waitstatesNonseq32[region],
+                  (int8_t)memory->waitstatesSeq32[region]},
+    };
+    return &gba->windows[region];
+}
+
+static struct lsk_pace find_pace(const struct GBAMemory *memory, uint32_t region, bool is_thumb) {
+    const int32_t next = (is_thumb ? memory->waitstatesSeq16 : memory->waitstatesSeq32)[region];
+    const int32_t first =
+        (is_thumb ? memory->waitstatesNonseq16 : memory->waitstatesNonseq32)[region];
+    const bool prefetches = region == REGION_CART0 && memory->prefetch;
+    const int32_t saved = memory->waitstatesNonseq16[region] - memory->waitstatesSeq16[region];
+    const int32_t access = first + 1;
+    return (struct lsk_pace){
+        .fetch = next + 1,
+        .access = access,
+        .branch = access + 2 * (next + 1),
+        .quick = {prefetches ? access - saved : access + 2,
+                  prefetches ? access - saved : access + 1},
+        .literal = access + memory->waitstatesNonseq32[REGION_CART0] + 2,
+        .prefetch = prefetches ? memory->waitstatesSeq16[region] : 0,
+        .beside_prefetch = access - saved - 1,
+    };
+}
+
+static void lay_tracks(struct lsk_gba *gba, uint32_t region, const void *bytes,
+                       struct lsk_code *code, uint32_t size) {
+    for (uint32_t mode = MODE_ARM; mode <= MODE_THUMB; mode++) {
+        gba->tracks[region][mode] = (struct lsk_track){
+            .pace = find_pace(&gba->board->memory, region, mode == MODE_THUMB),
+            .ops = code->ops[mode],
+            .code = code,
+            .bytes = bytes,
+            .width = mode == MODE_THUMB ? THUMB : ARM,
+            .mask = mode == MODE_THUMB ? UINT16_MAX : UINT32_MAX,
+            .start = region << BASE_OFFSET,
+            .size = MAX(MIN(code->size, size), PIPELINE_BYTES) - PIPELINE_BYTES,
+        };
+    }
+}
+
+static void open_ram(struct lsk_gba *gba, uint32_t region, void *bytes, struct lsk_code *code) {
+    open_window(gba, region, bytes, code->size, code->size)->marks = code->marks;
+    lay_tracks(gba, region, bytes, code, code->size);
+}
+
+static void open_video(struct lsk_gba *gba, uint32_t region, void *bytes, uint32_t size) {
+    open_window(gba, region, bytes, size, gba->has_renderer ? 0 : size);
+}
+
+void lsk_gba_open_windows(struct lsk_gba *gba) {
+    struct GBA *board = gba->board;
+    const struct GBAMemory *memory = &board->memory;
+    const uint32_t rom_size = (uint32_t)MIN(memory->romSize, OFFSET_MASK);
+    struct lsk_code *own_rom_code = gba->codes[LSK_CODE_ROM];
+    lay_tracks(gba, REGION_BIOS, memory->bios, gba->codes[LSK_CODE_BIOS], SIZE_BIOS);
+    open_ram(gba, REGION_WORKING_RAM, memory->wram, gba->codes[LSK_CODE_SLOW_RAM]);
+    open_ram(gba, REGION_WORKING_IRAM, memory->iwram, gba->codes[LSK_CODE_FAST_RAM]);
+    open_video(gba, REGION_PALETTE_RAM, board->video.palette, SIZE_PALETTE_RAM);
+    open_video(gba, REGION_VRAM, board->video.vram, lsk_gba_video_is_plain(gba) ? SIZE_VRAM : 0);
+    open_video(gba, REGION_OAM, board->video.oam.raw, SIZE_OAM);
+    open_window(gba, REGION_CART0, memory->rom, rom_size, 0);
+    /* A video cartridge changes what its ROM holds. */
+    lay_tracks(gba, REGION_CART0, memory->rom,
+               own_rom_code != NULL ? own_rom_code : gba->console.options.code,
+               memory->matrix.size == 0 ? rom_size : 0);
+    gba->sprint.fast_ram = (uint8_t *)memory->iwram;
+    gba->sprint.fast_marks = gba->codes[LSK_CODE_FAST_RAM]->marks;
+    gba->sprint.disturbed = true;
+}
+
+void lsk_gba_note_store(struct lsk_gba *gba, uint32_t address) {
+    const uint32_t region = address >> BASE_OFFSET;
+    if (region == REGION_WORKING_RAM || region == REGION_WORKING_IRAM) {
+        struct lsk_code *code =
+            gba->codes[region == REGION_WORKING_RAM ? LSK_CODE_SLOW_RAM : LSK_CODE_FAST_RAM];
+        const uint32_t offset = address & (code->size - 1);
+        if (code->marks[offset / 4] != 0) {
+            lsk_code_forget_word(code, offset, lsk_op_decode);
+            gba->sprint.disturbed = true;
+        }
+    } else if (gba->windows[REGION_CART0].bytes != (uint8_t *)gba->board->memory.rom) {
+        lsk_gba_open_windows(gba); /* mGBA has moved the ROM, to write to it */
+    }
+}
