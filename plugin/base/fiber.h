@@ -12,8 +12,10 @@ struct lsk_fiber *lsk_fiber_new(void (*entry)(void *context), void *context);
 /* Abandons whatever is on its stack. */
 void lsk_fiber_free(struct lsk_fiber *fiber);
 
-/* Runs the fiber until it yields. */
+/* Runs the fiber until it, or one that it has passed to, yields. */
 void lsk_fiber_resume(struct lsk_fiber *fiber);
 void lsk_fiber_yield(struct lsk_fiber *fiber);
+/* Pauses the running fiber, and resumes another in its place. */
+void lsk_fiber_pass(struct lsk_fiber *fiber, struct lsk_fiber *next);
 
 #endif

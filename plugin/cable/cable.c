@@ -82,6 +82,8 @@ void lsk_cable_settle(struct lsk_cable *cable) {
         next = lsk_earlier(next, (cable->now / SI_SAMPLE_CLOCKS + 1) * SI_SAMPLE_CLOCKS);
     }
     cable->next_event = next;
+    cable->bits_move = bits_move;
+    lsk_cable_foresee(cable);
 }
 
 static void run_to(struct lsk_cable *cable, lsk_time time) {
@@ -101,7 +103,7 @@ static void run_to(struct lsk_cable *cable, lsk_time time) {
     }
 }
 
-void lsk_cable_advance(struct lsk_cable *cable, lsk_time time) {
+void lsk_cable_run_until(struct lsk_cable *cable, lsk_time time) {
     while (cable->next_event <= time) {
         run_to(cable, cable->next_event);
         if (cable->unplugged_until == cable->now) {
@@ -113,11 +115,6 @@ void lsk_cable_advance(struct lsk_cable *cable, lsk_time time) {
     if (time > cable->now) {
         run_to(cable, time);
     }
-}
-
-lsk_time lsk_cable_pending_interrupt(const struct lsk_cable *cable, uint32_t player) {
-    const struct lsk_port *port = &cable->ports[player];
-    return port->interrupt_count > 0 ? port->interrupts[0] : LSK_NEVER;
 }
 
 lsk_time lsk_cable_take_interrupt(struct lsk_cable *cable, uint32_t player, lsk_time time) {

@@ -90,6 +90,12 @@ struct lsk_cable {
     struct lsk_cable_hooks hooks;
     lsk_time now;
     lsk_time next_event;
+    /* If no console touches its port, advancing raises no interrupt on this one before then. */
+    lsk_time quiet_until[LSK_MAX_PLAYERS];
+    /* A peer's access takes at least this long to interrupt the console, until it next touches its
+     * own port. LSK_NEVER if no peer can. */
+    lsk_time lookahead[LSK_MAX_PLAYERS];
+    bool bits_move; /* a shift register or a UART is at work */
     uint8_t unplugged;
     lsk_time unplugged_until;
     uint64_t transfers_started;
@@ -101,8 +107,16 @@ struct lsk_cable {
 void lsk_cable_init(struct lsk_cable *cable, enum lsk_cable_kind kind, uint32_t players,
                     const struct lsk_cable_hooks *hooks);
 
-/* Does nothing if `time` has passed. */
-void lsk_cable_advance(struct lsk_cable *cable, lsk_time time);
+void lsk_cable_run_until(struct lsk_cable *cable, lsk_time time);
+
+/* The same, and quick when only the clock moves. Does nothing if `time` has passed. */
+static inline void lsk_cable_advance(struct lsk_cable *cable, lsk_time time) {
+    if (cable->next_event <= time || cable->bits_move) {
+        lsk_cable_run_until(cable, time);
+    } else {
+        cable->now = lsk_later(cable->now, time);
+    }
+}
 
 void lsk_cable_power_on(struct lsk_cable *cable, uint32_t player, enum lsk_platform platform);
 void lsk_cable_power_off(struct lsk_cable *cable, uint32_t player);
@@ -114,13 +128,9 @@ void lsk_cable_refresh_plugs(struct lsk_cable *cable);
 lsk_time lsk_cable_take_interrupt(struct lsk_cable *cable, uint32_t player, lsk_time time);
 
 /* The time of the oldest interrupt that waits to be taken. */
-lsk_time lsk_cable_pending_interrupt(const struct lsk_cable *cable, uint32_t player);
-
-/* If no console touches its port, advancing raises no interrupt on this one before then. */
-lsk_time lsk_cable_quiet_until(const struct lsk_cable *cable, uint32_t player);
-
-/* A peer's access takes at least this long to interrupt the console, until it next touches its own
- * port. LSK_NEVER if no peer can. */
-lsk_time lsk_cable_lookahead(const struct lsk_cable *cable, uint32_t player);
+static inline lsk_time lsk_cable_pending_interrupt(const struct lsk_cable *cable, uint32_t player) {
+    const struct lsk_port *port = &cable->ports[player];
+    return port->interrupt_count > 0 ? port->interrupts[0] : LSK_NEVER;
+}
 
 #endif

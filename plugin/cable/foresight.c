@@ -13,10 +13,6 @@ static bool can_be_interrupted(const struct lsk_port *port) {
            (!lsk_mode_shifts(port->mode) || port->bits_left > 0);
 }
 
-lsk_time lsk_cable_quiet_until(const struct lsk_cable *cable, uint32_t player) {
-    return can_be_interrupted(&cable->ports[player]) ? cable->next_event : LSK_NEVER;
-}
-
 static lsk_time listener_lookahead(const struct lsk_cable *cable, uint32_t player) {
     const struct lsk_port *port = &cable->ports[player];
     if (lsk_shift_any_clock(cable)) {
@@ -30,9 +26,9 @@ static lsk_time listener_lookahead(const struct lsk_cable *cable, uint32_t playe
            (fast_peer ? FASTEST_COLOR_TOGGLE_CLOCKS : FASTEST_GB_TOGGLE_CLOCKS);
 }
 
-lsk_time lsk_cable_lookahead(const struct lsk_cable *cable, uint32_t player) {
+static lsk_time lookahead(const struct lsk_cable *cable, uint32_t player) {
     const struct lsk_port *port = &cable->ports[player];
-    if (!can_be_interrupted(port) || cable->kind == LSK_CABLE_NONE || cable->players == 1) {
+    if (cable->kind == LSK_CABLE_NONE || cable->players == 1) {
         return LSK_NEVER;
     }
     switch (port->mode) {
@@ -49,6 +45,14 @@ lsk_time lsk_cable_lookahead(const struct lsk_cable *cable, uint32_t player) {
     }
 }
 
+void lsk_cable_foresee(struct lsk_cable *cable) {
+    for (uint32_t player = 0; player < cable->players; player++) {
+        const bool listens = can_be_interrupted(&cable->ports[player]);
+        cable->quiet_until[player] = listens ? cable->next_event : LSK_NEVER;
+        cable->lookahead[player] = listens ? lookahead(cable, player) : LSK_NEVER;
+    }
+}
+
 static lsk_time next_edge(const struct lsk_cable *cable) {
     lsk_time next = cable->next_event;
     for (uint32_t player = 0; player < cable->players; player++) {
@@ -58,15 +62,6 @@ static lsk_time next_edge(const struct lsk_cable *cable) {
         }
     }
     return next;
-}
-
-static bool pins_move(const struct lsk_cable *cable) {
-    for (uint32_t player = 0; player < cable->players; player++) {
-        if (cable->ports[player].clocking && cable->ports[player].mode != LSK_MODE_MULTI) {
-            return true;
-        }
-    }
-    return false;
 }
 
 lsk_time lsk_port_steady_until(const struct lsk_cable *cable, uint32_t player, uint32_t address) {
@@ -81,7 +76,7 @@ lsk_time lsk_port_steady_until(const struct lsk_cable *cable, uint32_t player, u
         return cable->next_event;
     }
     if (address == LSK_REG_SIOCNT || address == LSK_REG_RCNT) {
-        return pins_move(cable) ? cable->now : cable->next_event;
+        return cable->bits_move ? cable->now : cable->next_event;
     }
     return next_edge(cable);
 }

@@ -13,12 +13,6 @@ enum {
     WIRELESS_ADAPTER_GREETING = 0x7FFF494E,
 };
 
-bool lsk_gba_port_has(uint32_t offset) {
-    return (offset >= LSK_REG_SIOMULTI0 && offset <= LSK_REG_SIOMLT_SEND) ||
-           offset == LSK_REG_RCNT || offset == LSK_REG_JOYCNT ||
-           (offset >= LSK_REG_JOY_RECV && offset <= LSK_REG_JOYSTAT);
-}
-
 static enum lsk_mode serial_mode(uint16_t control) {
     static const enum lsk_mode modes[] = {LSK_MODE_NORMAL_8, LSK_MODE_NORMAL_32, LSK_MODE_MULTI,
                                           LSK_MODE_UART};
@@ -168,6 +162,9 @@ void lsk_gba_port_write(struct lsk_cable *cable, uint32_t player, uint32_t offse
     case LSK_REG_SIOMLT_SEND:
         if (port->mode != LSK_MODE_UART) {
             port->send = merge(port->send, value, lanes);
+            if (!cable->bits_move) {
+                return; /* no pin shows the word */
+            }
         } else if ((lanes & 0xFF) != 0) {
             lsk_uart_write_byte(port, (uint8_t)value);
         }

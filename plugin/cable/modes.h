@@ -15,39 +15,72 @@ enum {
 };
 
 /* The other consoles that are plugged into the same cable as this one. */
-uint8_t lsk_wires_peers(const struct lsk_cable *cable, uint32_t player);
+static inline uint8_t lsk_wires_peers(const struct lsk_cable *cable, uint32_t player) {
+    if (cable->kind == LSK_CABLE_NONE || lsk_has_player(cable->unplugged, player)) {
+        return 0;
+    }
+    return (uint8_t)(lsk_low_bits(cable->players) & ~(uint32_t)cable->unplugged & ~(1U << player));
+}
 /* Those of them that share its SC. */
-uint8_t lsk_wires_clock_peers(const struct lsk_cable *cable, uint32_t player);
+static inline uint8_t lsk_wires_clock_peers(const struct lsk_cable *cable, uint32_t player) {
+    return cable->kind == LSK_CABLE_UART ? 0 : lsk_wires_peers(cable, player);
+}
 /* Whose SO reaches this SI, and whose SI this SO reaches; LSK_NOBODY if none. */
 uint32_t lsk_wires_upstream(const struct lsk_cable *cable, uint32_t player);
 uint32_t lsk_wires_downstream(const struct lsk_cable *cable, uint32_t player);
-bool lsk_wires_si_grounded(const struct lsk_cable *cable, uint32_t player);
+static inline bool lsk_wires_si_grounded(const struct lsk_cable *cable, uint32_t player) {
+    return cable->kind == LSK_CABLE_GBA && player == 0 && !lsk_has_player(cable->unplugged, 0);
+}
 bool lsk_wires_si_is_high(const struct lsk_cable *cable, uint32_t player);
 /* The pins that are high. */
 uint8_t lsk_wires_levels(const struct lsk_cable *cable, uint32_t player);
 
 /* transfer.c */
-uint32_t lsk_baud_rate(uint16_t control);
+static inline uint32_t lsk_baud_rate(uint16_t control) {
+    static const uint32_t rates[] = {9600, 38400, 57600, 115200};
+    return rates[control & LSK_SIO_BAUD];
+}
 /* Numbers the port's transfer, whose `sent` words are set, and lets the faults at it. */
 void lsk_transfer_begin(struct lsk_cable *cable, struct lsk_port *owner);
 void lsk_transfer_finish(struct lsk_cable *cable, struct lsk_port *owner, bool cancelled);
 /* The consoles that a drop parts from the owner. */
-uint8_t lsk_transfer_cut_off(const struct lsk_transfer *transfer);
+static inline uint8_t lsk_transfer_cut_off(const struct lsk_transfer *transfer) {
+    const uint8_t dropped = transfer->disturbance.dropped;
+    return lsk_has_player(dropped, transfer->owner) ? (uint8_t)~lsk_player_bit(transfer->owner)
+                                                    : dropped;
+}
 /* What `receiver` hears when `sender` sends its word, before any bits flip. */
 uint32_t lsk_transfer_hear(const struct lsk_cable *cable, const struct lsk_transfer *transfer,
                            uint32_t sender, uint32_t receiver);
 /* Raises the console's interrupt at `time` if it is enabled. `cause` may be NULL. */
 void lsk_port_interrupt(struct lsk_cable *cable, uint32_t player, lsk_time time,
                         const struct lsk_transfer *cause);
-bool lsk_port_interrupt_enabled(const struct lsk_port *port);
+static inline bool lsk_port_interrupt_enabled(const struct lsk_port *port) {
+    switch (port->mode) {
+    case LSK_MODE_OFF:
+    case LSK_MODE_JOY_BUS:
+        return false;
+    case LSK_MODE_GB:
+        return true;
+    case LSK_MODE_GPIO:
+        return (port->pins & LSK_RCNT_SI_IRQ) != 0;
+    default:
+        return (port->control & LSK_SIO_IRQ) != 0;
+    }
+}
 
 /* cable.c */
 void lsk_cable_set_mode(struct lsk_cable *cable, uint32_t player, enum lsk_mode mode);
 /* Call after any change: lets the ports react to it, and finds the next event. */
 void lsk_cable_settle(struct lsk_cable *cable);
 
+/* foresight.c. Works out `quiet_until` and `lookahead`. */
+void lsk_cable_foresee(struct lsk_cable *cable);
+
 /* shift.c: the Game Boy, and the GBA's normal modes. */
-bool lsk_mode_shifts(enum lsk_mode mode);
+static inline bool lsk_mode_shifts(enum lsk_mode mode) {
+    return mode == LSK_MODE_GB || mode == LSK_MODE_NORMAL_8 || mode == LSK_MODE_NORMAL_32;
+}
 bool lsk_shift_any_clock(const struct lsk_cable *cable);
 void lsk_shift_arm(struct lsk_port *port);
 void lsk_shift_start(struct lsk_cable *cable, uint32_t player, lsk_time first_edge,

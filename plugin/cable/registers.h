@@ -45,7 +45,11 @@ enum {
 };
 
 /* Whether a halfword of the GBA's I/O space belongs to the port. */
-bool lsk_gba_port_has(uint32_t offset);
+static inline bool lsk_gba_port_has(uint32_t offset) {
+    return (offset >= LSK_REG_SIOMULTI0 && offset <= LSK_REG_SIOMLT_SEND) ||
+           offset == LSK_REG_RCNT || offset == LSK_REG_JOYCNT ||
+           (offset >= LSK_REG_JOY_RECV && offset <= LSK_REG_JOYSTAT);
+}
 uint16_t lsk_gba_port_read(struct lsk_cable *cable, uint32_t player, uint32_t offset);
 /* Writes the bits of `value` that are in `lanes`: 0x00FF, 0xFF00 or 0xFFFF. */
 void lsk_gba_port_write(struct lsk_cable *cable, uint32_t player, uint32_t offset, uint16_t value,

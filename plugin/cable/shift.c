@@ -4,10 +4,6 @@
  * bottom. Nothing can tell edges apart between two accesses, so they are applied in runs. */
 #include "cable/modes.h"
 
-bool lsk_mode_shifts(enum lsk_mode mode) {
-    return mode == LSK_MODE_GB || mode == LSK_MODE_NORMAL_8 || mode == LSK_MODE_NORMAL_32;
-}
-
 static uint8_t width(const struct lsk_port *port) {
     return port->mode == LSK_MODE_NORMAL_32 ? 32 : 8;
 }

@@ -9,19 +9,8 @@ const char *lsk_mode_name(enum lsk_mode mode) {
     return names[mode];
 }
 
-uint32_t lsk_baud_rate(uint16_t control) {
-    static const uint32_t rates[] = {9600, 38400, 57600, 115200};
-    return rates[control & LSK_SIO_BAUD];
-}
-
 bool lsk_transfer_is_exchange(const struct lsk_transfer *transfer) {
     return !transfer->cancelled && (transfer->members & ~lsk_player_bit(transfer->owner)) != 0;
-}
-
-uint8_t lsk_transfer_cut_off(const struct lsk_transfer *transfer) {
-    const uint8_t dropped = transfer->disturbance.dropped;
-    return lsk_has_player(dropped, transfer->owner) ? (uint8_t)~lsk_player_bit(transfer->owner)
-                                                    : dropped;
 }
 
 void lsk_transfer_begin(struct lsk_cable *cable, struct lsk_port *owner) {
@@ -73,20 +62,6 @@ uint32_t lsk_transfer_hear(const struct lsk_cable *cable, const struct lsk_trans
                lsk_low_bits(transfer->bits);
     }
     return transfer->sent[sender];
-}
-
-bool lsk_port_interrupt_enabled(const struct lsk_port *port) {
-    switch (port->mode) {
-    case LSK_MODE_OFF:
-    case LSK_MODE_JOY_BUS:
-        return false;
-    case LSK_MODE_GB:
-        return true;
-    case LSK_MODE_GPIO:
-        return (port->pins & LSK_RCNT_SI_IRQ) != 0;
-    default:
-        return (port->control & LSK_SIO_IRQ) != 0;
-    }
 }
 
 void lsk_port_interrupt(struct lsk_cable *cable, uint32_t player, lsk_time time,

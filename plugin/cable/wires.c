@@ -1,17 +1,6 @@
 /* Every line is pulled up, and low when any console on it pulls it low. */
 #include "cable/modes.h"
 
-uint8_t lsk_wires_peers(const struct lsk_cable *cable, uint32_t player) {
-    if (cable->kind == LSK_CABLE_NONE || lsk_has_player(cable->unplugged, player)) {
-        return 0;
-    }
-    return (uint8_t)(lsk_low_bits(cable->players) & ~(uint32_t)cable->unplugged & ~(1U << player));
-}
-
-uint8_t lsk_wires_clock_peers(const struct lsk_cable *cable, uint32_t player) {
-    return cable->kind == LSK_CABLE_UART ? 0 : lsk_wires_peers(cable, player);
-}
-
 static uint32_t neighbour(const struct lsk_cable *cable, uint32_t player, uint32_t in_chain) {
     const uint32_t other = cable->kind == LSK_CABLE_GBA ? in_chain : player ^ 1U;
     return other < cable->players && lsk_has_player(lsk_wires_peers(cable, player), other)
@@ -25,10 +14,6 @@ uint32_t lsk_wires_upstream(const struct lsk_cable *cable, uint32_t player) {
 
 uint32_t lsk_wires_downstream(const struct lsk_cable *cable, uint32_t player) {
     return neighbour(cable, player, player + 1);
-}
-
-bool lsk_wires_si_grounded(const struct lsk_cable *cable, uint32_t player) {
-    return cable->kind == LSK_CABLE_GBA && player == 0 && !lsk_has_player(cable->unplugged, 0);
 }
 
 static uint8_t pulls_low(const struct lsk_cable *cable, uint32_t player) {

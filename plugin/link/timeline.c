@@ -6,22 +6,22 @@ static bool is_wary(const struct lsk_link *link) {
     return link->options.reference || link->faults.console_faults_waiting > 0;
 }
 
-static lsk_time quiet_until(const struct lsk_link *link, uint32_t player) {
-    return is_wary(link) ? link->cable.next_event : lsk_cable_quiet_until(&link->cable, player);
+static inline lsk_time quiet_until(const struct lsk_link *link, uint32_t player) {
+    return is_wary(link) ? link->cable.next_event : link->cable.quiet_until[player];
 }
 
-static lsk_time lookahead(const struct lsk_link *link, uint32_t player) {
-    return is_wary(link) ? 1 : lsk_cable_lookahead(&link->cable, player);
+static inline lsk_time lookahead(const struct lsk_link *link, uint32_t player) {
+    return is_wary(link) ? 1 : link->cable.lookahead[player];
 }
 
 /* The first moment at which something that is already under way may reach the console. */
-static lsk_time next_signal(const struct lsk_link *link, uint32_t player) {
+static inline lsk_time next_signal(const struct lsk_link *link, uint32_t player) {
     return lsk_earlier(lsk_earlier(quiet_until(link, player), link->faults.next_upset[player]),
                        lsk_cable_pending_interrupt(&link->cable, player));
 }
 
 /* It may be woken sooner, but only by a peer that is further behind. */
-static lsk_time acts_next(const struct lsk_link *link, uint32_t player) {
+static inline lsk_time acts_next(const struct lsk_link *link, uint32_t player) {
     const struct lsk_lane *lane = &link->lanes[player];
     if (lane->state == LSK_LANE_CATCHING_UP) {
         return lane->polling_since;
@@ -30,7 +30,7 @@ static lsk_time acts_next(const struct lsk_link *link, uint32_t player) {
                                            : lsk_earlier(lane->time, next_signal(link, player));
 }
 
-static lsk_time peers_act_next(const struct lsk_link *link, uint32_t player) {
+static inline lsk_time peers_act_next(const struct lsk_link *link, uint32_t player) {
     lsk_time earliest = LSK_NEVER;
     for (uint32_t peer = 0; peer < link->cable.players; peer++) {
         if (peer != player) {

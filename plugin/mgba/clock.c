@@ -7,31 +7,19 @@ enum {
 
 __extension__ typedef unsigned __int128 wide;
 
-lsk_time lsk_console_time_of(const struct lsk_console *console, uint64_t tick) {
-    lsk_time clocks = tick * console->machine->clocks_per_tick;
-    if (console->quirks.drift_ppm != 0) {
-        clocks =
-            (lsk_time)((wide)clocks * MILLION / (uint32_t)(MILLION + console->quirks.drift_ppm));
-    }
-    return console->origin + clocks;
+uint64_t lsk_drifted_to_true(uint64_t clocks, int32_t drift_ppm) {
+    return (uint64_t)((wide)clocks * MILLION / (uint32_t)(MILLION + drift_ppm));
 }
 
-/* The first tick at or after `time`. */
-uint64_t lsk_console_tick_at(const struct lsk_console *console, lsk_time time) {
-    lsk_time clocks = lsk_later(time, console->origin) - console->origin;
-    if (console->quirks.drift_ppm != 0) {
-        clocks = (lsk_time)(((wide)clocks * (uint32_t)(MILLION + console->quirks.drift_ppm) +
-                             MILLION - 1) /
-                            MILLION);
-    }
-    return console->machine->clocks_per_tick == 1 ? clocks : (clocks + 1) / 2;
+uint64_t lsk_true_to_drifted(uint64_t clocks, int32_t drift_ppm) {
+    return (uint64_t)(((wide)clocks * (uint32_t)(MILLION + drift_ppm) + MILLION - 1) / MILLION);
 }
 
 lsk_time lsk_console_now(const struct lsk_console *console) {
     return lsk_console_time_of(console, lsk_console_current_tick(console));
 }
 
-static void find_horizon(struct lsk_console *console, uint64_t tick) {
+static inline void find_horizon(struct lsk_console *console, uint64_t tick) {
     const struct lsk_link_options *options = &console->link->options;
     console->horizon =
         lsk_console_tick_at(console, lsk_link_horizon(console->link, console->player));
@@ -44,7 +32,7 @@ static void find_horizon(struct lsk_console *console, uint64_t tick) {
 void lsk_console_begin_access(struct lsk_console *console, bool changes_port) {
     const lsk_time now = lsk_console_now(console);
     while (!lsk_link_may_access(console->link, console->player, now, changes_port)) {
-        lsk_fiber_yield(console->fiber);
+        lsk_console_yield(console);
     }
 }
 
@@ -76,10 +64,10 @@ int32_t lsk_console_wait(struct lsk_console *console, int32_t step, enum lsk_lan
         lsk_time time = lsk_console_time_of(console, target);
         link->lanes[console->player] = (struct lsk_lane){.state = state, .time = time};
         if (link->options.slice != 0) {
-            lsk_fiber_yield(console->fiber);
+            lsk_console_yield(console);
         }
         while (!lsk_link_may_reach(link, console->player, &time)) {
-            lsk_fiber_yield(console->fiber);
+            lsk_console_yield(console);
         }
         /* With a fast crystal two ticks can share one time, so only an earlier time lowers it. */
         if (state != LSK_LANE_RUNNING && time < lsk_console_time_of(console, target)) {

@@ -32,15 +32,51 @@ void lsk_console_detach(struct lsk_console *console) {
     g_free(console);
 }
 
-void lsk_console_resume(struct lsk_console *console) {
-    console->resumed = true;
-    lsk_fiber_resume(console->fiber);
-    console->resumed = false;
+static void restart_if_void(struct lsk_console *console) {
     if (console->restarts) {
         console->restarts = false;
         lsk_fiber_free(console->fiber);
         console->fiber = lsk_fiber_new(lsk_console_live, console);
     }
+}
+
+void lsk_console_resume(struct lsk_console *console) {
+    console->peers = NULL;
+    lsk_fiber_resume(console->fiber);
+    console->resumed = false;
+    restart_if_void(console);
+}
+
+void lsk_consoles_run(struct lsk_link *link, struct lsk_console *const *consoles) {
+    for (uint32_t player = 0; player < link->cable.players; player++) {
+        struct lsk_console *console = consoles[player];
+        if (console != NULL) {
+            console->peers = consoles;
+            if (console->machine->distrust != NULL) {
+                console->machine->distrust(console);
+            }
+        }
+    }
+    for (uint32_t next = 0; lsk_link_furthest_behind(link, &next);) {
+        lsk_fiber_resume(consoles[next]->fiber);
+        for (uint32_t player = 0; player < link->cable.players; player++) {
+            if (consoles[player] != NULL) {
+                restart_if_void(consoles[player]);
+            }
+        }
+    }
+}
+
+void lsk_console_yield(struct lsk_console *console) {
+    uint32_t next = 0;
+    console->resumed = false;
+    if (console->peers == NULL || console->restarts ||
+        !lsk_link_furthest_behind(console->link, &next)) {
+        lsk_fiber_yield(console->fiber);
+    } else if (next != console->player) {
+        lsk_fiber_pass(console->fiber, console->peers[next]->fiber);
+    }
+    console->resumed = true;
 }
 
 void lsk_console_observe(struct lsk_console *console, const struct lsk_console_observer *observer) {

@@ -2,7 +2,8 @@
  *
  * The console takes over the core's serial port and its event loop, and runs it on a fiber:
  *
- *     while (lsk_link_furthest_behind(link, &player)) lsk_console_resume(consoles[player]);
+ *     lsk_link_move_barrier(link, time);
+ *     lsk_consoles_run(link, consoles);
  *
  * The core stays its owner's, and must outlive the console. */
 #ifndef LSK_MGBA_CONSOLE_H
@@ -81,8 +82,10 @@ struct lsk_console *lsk_console_attach(struct mCore *core, struct lsk_link *link
 /* Gives the core its own port back. It may stand in mid-instruction: reset it before it runs. */
 void lsk_console_detach(struct lsk_console *console);
 
-/* Runs the console as far as the link lets it. */
+/* Runs one console as far as the link lets it. */
 void lsk_console_resume(struct lsk_console *console);
+/* Runs them all up to the barrier. A vacant player's is NULL. */
+void lsk_consoles_run(struct lsk_link *link, struct lsk_console *const *consoles);
 
 void lsk_console_observe(struct lsk_console *console, const struct lsk_console_observer *observer);
 void lsk_console_watch(struct lsk_console *console, const struct lsk_watch *watch);

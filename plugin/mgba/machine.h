@@ -46,6 +46,8 @@ struct lsk_machine {
                        uint32_t *size);
     /* May be NULL. After a byte that `locate` gave has been written. */
     void (*poked)(struct lsk_console *console, uint32_t address);
+    /* May be NULL. After the core's owner may have changed any of its memory. */
+    void (*distrust)(struct lsk_console *console);
     void (*work_ram)(const struct lsk_console *console, struct lsk_block *blocks);
     int32_t (*bank)(const struct lsk_console *console, uint32_t offset);
     uint32_t (*program_counter)(const struct lsk_console *console);
@@ -69,6 +71,7 @@ struct lsk_console {
     struct lsk_spin spin;
 
     struct lsk_fiber *fiber;
+    struct lsk_console *const *peers; /* by player, if it may hand over to them itself */
     bool resumed;  /* false while the core's owner, not the game, is at its memory */
     bool restarts; /* the fiber's work is void */
     bool on;
@@ -101,16 +104,36 @@ struct lsk_console {
         }                                                                                          \
     }
 
+/* console.c. Lets whichever console is furthest behind run. */
+void lsk_console_yield(struct lsk_console *console);
+
 /* clock.c */
 
 static inline uint64_t lsk_console_current_tick(const struct lsk_console *console) {
     return console->ticks + (uint64_t)*console->timing->relativeCycles;
 }
 
-uint64_t lsk_console_tick_at(const struct lsk_console *console, lsk_time time);
-lsk_time lsk_console_time_of(const struct lsk_console *console, uint64_t tick);
+/* Between clocks as a console's own crystal counts them, and true ones. */
+uint64_t lsk_drifted_to_true(uint64_t clocks, int32_t drift_ppm);
+uint64_t lsk_true_to_drifted(uint64_t clocks, int32_t drift_ppm);
+
+static inline lsk_time lsk_console_time_of(const struct lsk_console *console, uint64_t tick) {
+    const uint64_t clocks = tick * console->machine->clocks_per_tick;
+    const int32_t drift_ppm = console->quirks.drift_ppm;
+    return console->origin + (drift_ppm != 0 ? lsk_drifted_to_true(clocks, drift_ppm) : clocks);
+}
+
+/* The first tick at or after `time`. */
+static inline uint64_t lsk_console_tick_at(const struct lsk_console *console, lsk_time time) {
+    const int32_t drift_ppm = console->quirks.drift_ppm;
+    const lsk_time since = lsk_later(time, console->origin) - console->origin;
+    const uint64_t clocks = drift_ppm != 0 ? lsk_true_to_drifted(since, drift_ppm) : since;
+    return console->machine->clocks_per_tick == 1 ? clocks : (clocks + 1) / 2;
+}
+
 /* Waits until the link lets the console touch its port now, and brings the cable there. */
 void lsk_console_begin_access(struct lsk_console *console, bool changes_port);
+/* After an access that may have changed the port. */
 void lsk_console_end_access(struct lsk_console *console);
 int32_t lsk_console_wait(struct lsk_console *console, int32_t step, enum lsk_lane_state state);
 

@@ -29,7 +29,7 @@ static void begin_frame(struct mTiming *timing, void *context, uint32_t late) {
 
 static void wait_to_access(struct lsk_console *console, lsk_time time) {
     while (!lsk_link_may_access(console->link, console->player, time, true)) {
-        lsk_fiber_yield(console->fiber);
+        lsk_console_yield(console);
     }
 }
 
@@ -40,7 +40,7 @@ _Noreturn static void go_dark(struct lsk_console *console, lsk_time now, lsk_tim
     console->boot_at = lsk_later(now, until);
     LSK_TELL_OBSERVERS(console, powered, false)
     console->restarts = true;
-    lsk_fiber_yield(console->fiber);
+    lsk_console_yield(console);
     g_assert_not_reached();
 }
 
@@ -73,7 +73,7 @@ static void wait_in_the_dark(struct lsk_console *console) {
         link->lanes[console->player] =
             (struct lsk_lane){.state = LSK_LANE_IDLE, .time = console->boot_at};
         while (!lsk_link_may_reach(link, console->player, &time)) {
-            lsk_fiber_yield(console->fiber);
+            lsk_console_yield(console);
         }
         struct lsk_fault upset;
         while (lsk_faults_take_upset(&link->faults, console->player, time, &upset)) {

@@ -9,9 +9,6 @@ enum {
 
 void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address) {
     struct lsk_spin *spin = &console->spin;
-    if (!spin->watching) {
-        return;
-    }
     if (!spin->reads_port) {
         spin->reads_port = true;
         spin->port_changes = console->link->changes;
@@ -44,7 +41,7 @@ static uint64_t wait_for_change(struct lsk_console *console, uint64_t now, uint6
     };
     while (!(spin->reads_port ? lsk_link_may_poll : lsk_link_may_reach)(link, console->player,
                                                                         &time)) {
-        lsk_fiber_yield(console->fiber);
+        lsk_console_yield(console);
     }
     /* A peer that was behind us may have written after our last read. */
     return port_has_changed(console) ? now : lsk_console_tick_at(console, time + 1) - 1;

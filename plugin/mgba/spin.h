@@ -47,6 +47,7 @@ static inline bool lsk_spin_is_due(struct lsk_spin *spin, uint32_t loop) {
 /* Call it after a backward jump that is due. May move the CPU's cycles on. */
 void lsk_spin_visit(struct lsk_console *console, uint32_t head, const void *state, size_t size);
 
+/* During a turn under watch. */
 void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address);
 
 #endif

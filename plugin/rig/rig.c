@@ -41,10 +41,7 @@ void lsk_rig_free(struct lsk_rig *rig) {
 
 void lsk_rig_advance(struct lsk_rig *rig, lsk_time time) {
     lsk_link_move_barrier(rig->link, time);
-    uint32_t player = 0;
-    while (lsk_link_furthest_behind(rig->link, &player)) {
-        lsk_console_resume(rig->consoles[player]);
-    }
+    lsk_consoles_run(rig->link, rig->consoles);
 }
 
 uint64_t lsk_rig_digest(const struct lsk_rig *rig) {

@@ -196,10 +196,7 @@ void lsk_hub_observe(struct lsk_hub *hub, const struct lsk_hub_observer *observe
 void lsk_hub_advance(struct lsk_hub *hub, uint64_t clocks) {
     struct lsk_link *link = hub->link;
     lsk_link_move_barrier(link, link->barrier + lsk_earlier(clocks, LSK_NEVER - link->barrier));
-    uint32_t player = 0;
-    while (lsk_link_furthest_behind(link, &player)) {
-        lsk_console_resume(hub->consoles[player]);
-    }
+    lsk_consoles_run(link, hub->consoles);
 }
 
 uint64_t lsk_hub_now(const struct lsk_hub *hub) {

@@ -58,11 +58,12 @@ static uint8_t load8(struct SM83Core *cpu, uint16_t address) {
     }
     struct lsk_console *console = &gb->console;
     lsk_console_begin_access(console, false);
-    lsk_spin_note_port_read(console, address);
+    if (console->spin.watching) {
+        lsk_spin_note_port_read(console, address);
+    }
     const uint8_t value = lsk_gb_port_read(&console->link->cable, console->player, address);
     gb->board->memory.io[address - GB_BASE_IO] = value;
     LSK_TELL_OBSERVERS(console, accessed, address, value, false)
-    lsk_console_end_access(console);
     return value;
 }
 

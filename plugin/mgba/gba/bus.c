@@ -4,7 +4,7 @@
 
 enum {
     /* mGBA times a store here like any other to I/O, and ignores it. */
-    UNUSED_IO_OFFSET = 0x10000,
+    UNUSED_IO = BASE_IO + 0x10000,
     DEBUG_SEND = 0x100,
     DEBUG_LEVEL = 7,
 };
@@ -47,11 +47,16 @@ static uint32_t block_start(uint32_t address, int registers, enum LSMDirection d
     return ((direction & LSM_D) != 0 ? address - size + 4 - before : address + before) & ~3U;
 }
 
+/* mGBA keeps to the region of a block's first word. */
+static uint32_t word_of_block(uint32_t start, uint32_t offset) {
+    return (start & ~(uint32_t)OFFSET_MASK) | ((start + offset) & OFFSET_MASK);
+}
+
 static uint32_t load_multiple(struct ARMCore *cpu, uint32_t address, int registers,
                               enum LSMDirection direction, int *cycles) {
-    const uint32_t size = block_size(registers);
-    for (uint32_t offset = 0; offset < size; offset += 4) {
-        before_load(cpu, block_start(address, registers, direction) + offset, 4);
+    const uint32_t start = block_start(address, registers, direction);
+    for (uint32_t offset = 0; offset < block_size(registers); offset += 4) {
+        before_load(cpu, word_of_block(start, offset), 4);
     }
     return lsk_gba_of(cpu)->memory.loadMultiple(cpu, address, registers, direction, cycles);
 }
@@ -124,36 +129,33 @@ static void store8(struct ARMCore *cpu, uint32_t address, int8_t value, int *cyc
     }
 }
 
-/* mGBA keeps to the region of a block's first word. */
+static void store_block_to_io(struct ARMCore *cpu, uint32_t start, int registers) {
+    /* With no register named, r15 is stored. It reads one instruction further on. */
+    const uint32_t ahead = cpu->executionMode == MODE_THUMB ? WORD_SIZE_THUMB : WORD_SIZE_ARM;
+    uint32_t list = registers != 0 ? (uint32_t)registers : 1U << ARM_PC;
+    for (uint32_t offset = 0; list != 0; list &= list - 1, offset += 4) {
+        const int index = __builtin_ctz(list);
+        store32(cpu, word_of_block(start, offset),
+                (int32_t)((uint32_t)cpu->gprs[index] + (index == ARM_PC ? ahead : 0)), NULL);
+    }
+}
+
 static uint32_t store_multiple(struct ARMCore *cpu, uint32_t address, int registers,
                                enum LSMDirection direction, int *cycles) {
     struct lsk_gba *gba = lsk_gba_of(cpu);
     const uint32_t size = block_size(registers);
     const uint32_t start = block_start(address, registers, direction);
-    const uint32_t region = start & ~(uint32_t)OFFSET_MASK;
-    if (start - BASE_IO < SIZE_IO) {
-        /* With no register named, r15 is stored. It reads one instruction further on. */
-        const uint32_t list = registers != 0 ? (uint32_t)registers : 1U << ARM_PC;
-        const uint32_t ahead = cpu->executionMode == MODE_THUMB ? WORD_SIZE_THUMB : WORD_SIZE_ARM;
-        for (uint32_t index = 0, offset = start - BASE_IO; index <= ARM_PC; index++) {
-            if ((list >> index & 1) != 0) {
-                lsk_gba_write_io(gba, offset, 4,
-                                 (uint32_t)cpu->gprs[index] + (index == ARM_PC ? ahead : 0));
-                offset += 4;
-            }
-        }
-        return gba->memory.storeMultiple(cpu, address + UNUSED_IO_OFFSET, registers, direction,
-                                         cycles) -
-               UNUSED_IO_OFFSET;
+    if (is_io(start)) {
+        const uint32_t detour = UNUSED_IO - start;
+        store_block_to_io(cpu, start, registers);
+        return gba->memory.storeMultiple(cpu, address + detour, registers, direction, cycles) -
+               detour;
     }
     const uint32_t end = gba->memory.storeMultiple(cpu, address, registers, direction, cycles);
     bool is_watched = false;
-    for (uint32_t word = start; word != start + size; word += 4) {
-        lsk_gba_note_store(gba, region | (word & OFFSET_MASK));
-        is_watched |= lsk_may_be_watched(gba->console.write_watched, word);
-    }
-    if (is_io(start)) {
-        lsk_gba_open_windows(gba);
+    for (uint32_t offset = 0; offset < size; offset += 4) {
+        lsk_gba_note_store(gba, word_of_block(start, offset));
+        is_watched |= lsk_may_be_watched(gba->console.write_watched, start + offset);
     }
     if (is_watched) {
         lsk_console_tell_written(&gba->console, without_mirror(start), size);

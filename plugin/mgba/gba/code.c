@@ -1,6 +1,6 @@
 #include "mgba/gba/code.h"
 
-#include <glib.h>
+#include <string.h>
 #include <sys/mman.h>
 
 enum {
@@ -36,16 +36,24 @@ struct lsk_code *lsk_code_new(size_t size) {
 void lsk_code_free(struct lsk_code *code) {
     if (code != NULL) {
         munmap(code->ops[0], mapped_bytes(code));
+        g_clear_pointer(&code->sources, g_array_unref);
         g_free(code);
     }
 }
 
-void lsk_code_note(struct lsk_code *code, const struct lsk_op *op, uint32_t offset, uint32_t size) {
+void lsk_code_note_op(struct lsk_code *code, const struct lsk_op *op) {
     uint8_t *used = &code->used[(op - code->ops[0]) / OPS_PER_PAGE];
     code->used_pages += *used == 0;
     *used = 1;
-    for (uint32_t word = offset / 4; 4 * word < offset + size; word++) {
-        code->marks[word] = 1;
+}
+
+void lsk_code_mark(struct lsk_code *code, const uint8_t *bytes, uint32_t offset, uint32_t size) {
+    for (uint32_t word = offset & ~3U; word < offset + size; word += 4) {
+        if (code->sources != NULL && code->marks[word / 4] == 0) {
+            g_array_append_val(code->sources, word);
+            g_array_append_vals(code->sources, bytes + word, 1);
+        }
+        code->marks[word / 4] = 1;
     }
 }
 
@@ -67,10 +75,28 @@ void lsk_code_forget(struct lsk_code *code) {
         madvise(code->ops[0], mapped_bytes(code), MADV_DONTNEED);
         code->used_pages = 0;
     }
+    if (code->sources != NULL) {
+        g_array_set_size(code->sources, 0);
+    }
 }
 
 void lsk_code_trim(struct lsk_code *code) {
     if (code->used_pages > MOST_PAGES) {
+        lsk_code_forget(code);
+    }
+}
+
+void lsk_code_check(struct lsk_code *code, const uint8_t *bytes) {
+    /* A word that is marked again and again would make the list grow without end. */
+    bool is_sound = code->sources != NULL && code->sources->len <= code->size;
+    if (code->sources == NULL) {
+        code->sources = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+    }
+    for (guint index = 0; is_sound && index < code->sources->len; index += 2) {
+        const uint32_t *source = &g_array_index(code->sources, uint32_t, index);
+        is_sound = memcmp(bytes + source[0], &source[1], sizeof *source) == 0;
+    }
+    if (!is_sound) {
         lsk_code_forget(code);
     }
 }

@@ -5,6 +5,8 @@
 #include "mgba/decoded.h"
 #include "mgba/gba/op.h"
 
+#include <glib.h>
+
 enum {
     LSK_CODE_SPARE_MARKS = 16, /* marks are read several at a time */
 };
@@ -15,14 +17,18 @@ struct lsk_code {
     uint8_t *marks;        /* for each word: not zero if an op was made from it */
     uint8_t *used;         /* for each page of ops */
     uint32_t used_pages;
+    GArray *sources; /* NULL unless it is checked: each marked word's offset, and then its value */
 };
 
-/* Notes that `op` has been made from the `size` bytes at `offset`. */
-void lsk_code_note(struct lsk_code *code, const struct lsk_op *op, uint32_t offset, uint32_t size);
+void lsk_code_note_op(struct lsk_code *code, const struct lsk_op *op);
+/* Notes that an op depends on `size` of the `bytes`, from `offset`. */
+void lsk_code_mark(struct lsk_code *code, const uint8_t *bytes, uint32_t offset, uint32_t size);
 /* Has the ops that were made from a marked word decoded again by `decode`. */
 void lsk_code_forget_word(struct lsk_code *code, uint32_t offset, lsk_op_function *decode);
 void lsk_code_forget(struct lsk_code *code);
 /* Forgets all if a program has run through more code than any game has. */
 void lsk_code_trim(struct lsk_code *code);
+/* Forgets all if a marked word has changed, and at its first call. */
+void lsk_code_check(struct lsk_code *code, const uint8_t *bytes);
 
 #endif

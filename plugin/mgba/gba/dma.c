@@ -90,8 +90,10 @@ static LSK_INLINE bool move_units(struct lsk_gba *gba, struct GBADMA *channel, u
     if (!move_unit(gba, channel, width)) {
         return false;
     }
-    while (channel->nextCount != 0 && (int32_t)(channel->when - end) < 0 &&
-           move_unit(gba, channel, width)) {
+    /* A FIFO takes four units whatever the count, so what mGBA times as the first may be a later.
+     */
+    while (channel->nextCount != 0 && channel->nextCount != channel->count &&
+           (int32_t)(channel->when - end) < 0 && move_unit(gba, channel, width)) {
     }
     return true;
 }

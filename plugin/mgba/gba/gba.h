@@ -88,6 +88,8 @@ void lsk_gba_open_windows(struct lsk_gba *gba);
 void lsk_gba_note_store(struct lsk_gba *gba, uint32_t address);
 /* After memory has changed in a way that no hook sees. */
 void lsk_gba_forget_code(struct lsk_gba *gba);
+/* Keeps the decoded code true to a core whose owner may patch it behind the hooks. */
+void lsk_gba_check_code(struct lsk_console *console);
 
 /* sprint/sprint.c. Runs instructions, at most until events are due. False if mGBA must run the
  * next one. */

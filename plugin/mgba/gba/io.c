@@ -19,10 +19,13 @@ static bool touches_port(const struct lsk_gba *gba, uint32_t offset, uint32_t si
 static void load_port(struct lsk_gba *gba, uint32_t start, uint32_t size) {
     struct lsk_console *console = &gba->console;
     struct lsk_cable *cable = &console->link->cable;
-    lsk_console_begin_access(console, cable->ports[console->player].mode == LSK_MODE_UART);
+    const bool changes_port = cable->ports[console->player].mode == LSK_MODE_UART;
+    lsk_console_begin_access(console, changes_port);
     for (uint32_t offset = start & ~1U; offset < start + size; offset += 2) {
         if (lsk_gba_port_has(offset)) {
-            lsk_spin_note_port_read(console, offset);
+            if (console->spin.watching) {
+                lsk_spin_note_port_read(console, offset);
+            }
             const uint16_t value = lsk_gba_port_read(cable, console->player, offset);
             gba->board->memory.io[offset / 2] = value;
             LSK_TELL_OBSERVERS(console, accessed, offset, value, false)
@@ -30,7 +33,9 @@ static void load_port(struct lsk_gba *gba, uint32_t start, uint32_t size) {
     }
     gba->board->sio.siocnt = gba->board->memory.io[REG_SIOCNT / 2];
     gba->board->sio.rcnt = gba->board->memory.io[REG_RCNT / 2];
-    lsk_console_end_access(console);
+    if (changes_port) {
+        lsk_console_end_access(console);
+    }
 }
 
 static void store_half(struct lsk_gba *gba, uint32_t offset, uint16_t value, uint16_t lanes) {

@@ -122,13 +122,7 @@ static void each_frame(struct lsk_console *console) {
     if (console->unheard) {
         keep_quiet(console);
     }
-    if (console->options.code != NULL) {
-        lsk_code_trim(console->options.code);
-    }
-    /* A front end's cheats and debugger patch memory behind the hooks. */
-    if (console->options.already_running) {
-        lsk_gba_forget_code(self(console));
-    }
+    lsk_code_trim(self(console)->tracks[REGION_CART0][MODE_ARM].code);
     if (board->memory.activeRegion >= REGION_CART0 && board->pristineRomSize != 0 &&
         address >= BASE_CART0 && (address & (SIZE_CART0 - 1)) >= board->pristineRomSize &&
         board->cpu->prefetch[0] == 0) {
@@ -240,6 +234,7 @@ const struct lsk_machine LSK_GBA_MACHINE = {
     .watch_jumps = watch_jumps,
     .locate = locate,
     .poked = poked,
+    .distrust = lsk_gba_check_code,
     .work_ram = work_ram,
     .bank = bank,
     .program_counter = program_counter,

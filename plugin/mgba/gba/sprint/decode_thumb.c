@@ -63,8 +63,9 @@ static bool with_high_registers(const struct site *site, uint32_t instruction) {
     const uint8_t first = (uint8_t)(bits(instruction, 0, 3) | bits(instruction, 7, 1) << 3);
     const uint8_t second = (uint8_t)bits(instruction, 3, 4);
     if (opcode == G_N_ELEMENTS(operations)) {
-        return first >= 8         ? lsk_build_deferral(site)
-               : second == ARM_PC ? lsk_build_exchange_to(site, site->pc & ~3U)
+        /* Releases of mGBA differ on `bx pc` from the middle of a word. */
+        return first >= 8 || (second == ARM_PC && site->pc % 4 != 0) ? lsk_build_deferral(site)
+               : second == ARM_PC ? lsk_build_exchange_to(site, site->pc)
                                   : lsk_build_exchange(site, second);
     }
     const enum operation operation = operations[opcode];

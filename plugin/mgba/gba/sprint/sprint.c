@@ -31,7 +31,8 @@ void lsk_op_decode(LSK_OP_PARAMETERS) {
     if (goes_on && site.op[s->track.width / 2].run == NULL) {
         site.op[s->track.width / 2].run = lsk_op_decode;
     }
-    lsk_code_note(s->track.code, op, offset, goes_on ? 3 * s->track.width : s->track.width);
+    lsk_code_note_op(s->track.code, op);
+    lsk_code_mark(s->track.code, s->track.bytes, offset, (goes_on ? 3 : 1) * s->track.width);
     op->run(LSK_OP_ARGUMENTS);
 }
 

@@ -246,6 +246,7 @@ bool lsk_build_literal(const struct site *site, uint8_t target, uint32_t address
         offset % 4 == 0) {
         site->op->run = is_thumb ? load_from_rom_in_THUMB : load_from_rom_in_ARM;
         site->op->value = read_bytes(s->track.bytes + offset, 4);
+        lsk_code_mark(s->track.code, s->track.bytes, offset, 4);
     } else {
         site->op->run = is_thumb ? load_literal_in_THUMB : load_literal_in_ARM;
     }

@@ -28,6 +28,19 @@ void lsk_gba_forget_code(struct lsk_gba *gba) {
     gba->sprint.disturbed = true;
 }
 
+void lsk_gba_check_code(struct lsk_console *console) {
+    struct lsk_gba *gba = (struct lsk_gba *)console;
+    if (console->options.code == NULL && console->on) {
+        lsk_gba_open_windows(gba);
+        for (uint32_t region = 0; region < G_N_ELEMENTS(gba->tracks); region++) {
+            const struct lsk_track *track = &gba->tracks[region][MODE_ARM];
+            if (track->size != 0) {
+                lsk_code_check(track->code, track->bytes);
+            }
+        }
+    }
+}
+
 static struct lsk_window *open_window(struct lsk_gba *gba, uint32_t region, void *bytes,
                                       uint32_t readable, uint32_t writable) {
     static const uint8_t no_marks[SIZE_VRAM / 4 + LSK_CODE_SPARE_MARKS];
