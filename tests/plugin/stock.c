@@ -31,8 +31,15 @@ static void load_rom(long window, int players, const char *rom) {
 static long add_window(long beside, int player, const char *rom) {
     press(beside, "ctrl+m");
     const long window = await_window("^mGBA - [0-9.]+$");
+    /* As its fourth window opens, Qt offers players 2 and 3 another save. */
+    for (int left = player == 4 ? 2 : 0; left > 0; left--) {
+        await("test $(xdotool search --onlyvisible --name '^Reset the game' | wc -l) = %d", left);
+        await("xdotool getactivewindow getwindowname | grep '^Reset the game'");
+        must("xdotool key Escape");
+    }
     load_rom(window, player, rom);
-    must("xdotool windowmove %ld %d 40", window, 400 * (player - 1));
+    must("xdotool windowmove %ld %d %d", window, (player - 1) % 2 * 600,
+         40 + (player - 1) / 2 * 420);
     return window;
 }
 
@@ -126,6 +133,48 @@ static void windows_pause_reset_join_and_close(UNUSED_STATE) {
     assert_int_equal(await_exit(), 3);
 }
 
+static void four_windows_play(UNUSED_STATE) {
+    prepare(true);
+    must("rm game.*; for kind in gba elf; do cp $ROMS/four-player.$kind game.$kind; done");
+    launch("linksoak mgba game.gba --players 4 --press all:START@30 --random-input --random-keys "
+           "UP,DOWN --tick ink.tick --sync ink --time 3s");
+    long windows[4] = {first_window()};
+    for (int player = 1; player < 4; player++) {
+        windows[player] = add_window(windows[player - 1], player + 1, "game.gba");
+    }
+    await_log(1, "linked 4 players");
+    await_log(1, "^linksoak: pass");
+    photograph("qt-four");
+    must("test -e game.sa4");
+}
+
+/* The classic netcode would not survive one lost transfer. */
+static void save_and_load_states(const char *front_end) {
+    prepare(false);
+    launch("SDL_RENDER_DRIVER=software linksoak mgba " GB_CHECKS
+           " --hidden 1 --time 40s --front-end %s",
+           front_end);
+    await_log(1, "linked 2 players");
+    const long window = await_window("^mGBA");
+    for (int slot = 1; slot <= 5; slot++) {
+        g_autofree char *key = g_strdup_printf("shift+F%d", slot);
+        press(window, key);
+        await("test -s game.ss%d", slot);
+    }
+    await_log(1, "^Seed");
+    must("grep '^linksoak: pass' log && test $(grep -c 'linked 2' log) = 1 || ! cat log");
+    press(window, "F1");
+    await_log(2, "linked 2 players");
+}
+
+static void qt_saves_states_with_the_link_up(UNUSED_STATE) {
+    save_and_load_states("qt");
+}
+
+static void sdl_saves_states_with_the_link_up(UNUSED_STATE) {
+    save_and_load_states("sdl");
+}
+
 /* SDL's dummy driver plays only the first window, so once that closes the frame waits for ever. */
 static void a_frame_that_waits_does_not_hang_the_gui(UNUSED_STATE) {
     prepare_gba(true);
@@ -178,6 +227,9 @@ int main(int count, char **arguments) {
         cmocka_unit_test_teardown(two_windows_play_a_round, desktop_clear),
         cmocka_unit_test_teardown(drops_desync_the_classic_netcode, desktop_clear),
         cmocka_unit_test_teardown(windows_pause_reset_join_and_close, desktop_clear),
+        cmocka_unit_test_teardown(four_windows_play, desktop_clear),
+        cmocka_unit_test_teardown(qt_saves_states_with_the_link_up, desktop_clear),
+        cmocka_unit_test_teardown(sdl_saves_states_with_the_link_up, desktop_clear),
         cmocka_unit_test_teardown(a_frame_that_waits_does_not_hang_the_gui, desktop_clear),
         cmocka_unit_test_teardown(the_sdl_front_end_plays_a_hidden_peer, desktop_clear),
         cmocka_unit_test(another_libmgba_is_refused),

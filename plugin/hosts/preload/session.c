@@ -6,6 +6,7 @@
 
 enum {
     FRAME_MICROSECONDS = (uint64_t)LSK_CLOCKS_PER_FRAME * G_USEC_PER_SEC / LSK_CLOCKS_PER_SECOND,
+    CREEP_CLOCKS = 64,
 };
 
 struct lsk_session {
@@ -107,8 +108,7 @@ static void set_pace(const struct lsk_session *session) {
     }
 }
 
-void lsk_session_step(struct lsk_session *session) {
-    set_pace(session);
+static void finish_frame(struct lsk_session *session) {
     const bool holds = lsk_run_step(session->run);
     if (!holds ||
         (session->plan->is_timed && session->run->rig->link->barrier >= session->scenario.length)) {
@@ -116,14 +116,41 @@ void lsk_session_step(struct lsk_session *session) {
     }
 }
 
+void lsk_session_step(struct lsk_session *session) {
+    set_pace(session);
+    finish_frame(session);
+}
+
+/* Nobody takes the sound of a window that is paused. */
+static void stop_pacing(const struct lsk_session *session) {
+    for (uint32_t player = 0; player < session->party.count; player++) {
+        lsk_window_set_pacing(session->party.windows[player], false);
+    }
+}
+
+static void creep(void *context) {
+    struct lsk_session *session = context;
+    const lsk_time time = session->run->rig->link->barrier + CREEP_CLOCKS;
+    if (time < (session->run->frames + 1) * LSK_CLOCKS_PER_FRAME) {
+        lsk_rig_advance(session->run->rig, time);
+    } else {
+        finish_frame(session);
+    }
+}
+
+bool lsk_session_visit(struct lsk_session *session, uint32_t player, struct lsk_errand errand) {
+    stop_pacing(session);
+    return lsk_console_visit(session->run->rig->consoles[player], errand,
+                             (struct lsk_errand){creep, session});
+}
+
 void lsk_session_end(struct lsk_session *session) {
     report(session);
+    stop_pacing(session);
     for (uint32_t player = 0; player < session->party.count; player++) {
-        struct lsk_window *window = session->party.windows[player];
-        /* Nobody takes the sound of a window that is paused. */
-        lsk_window_set_pacing(window, false);
         lsk_console_release(session->run->rig->consoles[player]);
-        lsk_core_release_keys(lsk_window_core(window), session->scripted[player]);
+        lsk_core_release_keys(lsk_window_core(session->party.windows[player]),
+                              session->scripted[player]);
     }
     lsk_run_free(session->run);
     lsk_scenario_free(session->written);

@@ -21,13 +21,17 @@ static struct {
 
 static _Thread_local bool working;
 
-static bool is_in(const struct lsk_party *party, const struct lsk_window *window) {
-    for (uint32_t player = 0; player < party->count; player++) {
-        if (party->windows[player] == window) {
-            return true;
-        }
+/* The party's count if it is not in it. */
+static uint32_t player_of(const struct lsk_party *party, const struct lsk_window *window) {
+    uint32_t player = 0;
+    while (player < party->count && party->windows[player] != window) {
+        player++;
     }
-    return false;
+    return player;
+}
+
+static bool is_in(const struct lsk_party *party, const struct lsk_window *window) {
+    return player_of(party, window) < party->count;
 }
 
 static bool is_seated(const struct lsk_party *party) {
@@ -105,12 +109,17 @@ static void wait_a_little(void) {
     }
 }
 
-/* With the lock. Those who remain are linked anew when they next meet. */
-static void leave_party(const struct lsk_window *window) {
+/* With the lock. False if the window is not linked. */
+static bool wait_for_session(const struct lsk_window *window) {
     while (table.busy && is_in(&table.party, window)) {
         wait_a_little();
     }
-    if (is_in(&table.party, window)) {
+    return is_in(&table.party, window);
+}
+
+/* With the lock. Those who remain are linked anew when they next meet. */
+static void leave_party(const struct lsk_window *window) {
+    if (wait_for_session(window)) {
         begin_work();
         g_clear_pointer(&table.session, lsk_session_end);
         end_work();
@@ -161,6 +170,23 @@ static bool unlink_window(struct lsk_window *window) {
     return true;
 }
 
+/* mGBA's automatic saves come in its events, which are visits already. */
+static void visit(struct lsk_window *window, struct lsk_errand errand) {
+    bool visited = false;
+    if (!working) {
+        g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&table.lock);
+        if (wait_for_session(window) && table.session != NULL) {
+            const uint32_t player = player_of(&table.party, window);
+            begin_work();
+            visited = lsk_session_visit(table.session, player, errand);
+            end_work();
+        }
+    }
+    if (!visited) {
+        errand.perform(errand.context);
+    }
+}
+
 static void close_window(struct lsk_window *window) {
     g_autoptr(GMutexLocker) locker G_GNUC_UNUSED = g_mutex_locker_new(&table.lock);
     leave_party(window);
@@ -174,7 +200,7 @@ bool lsk_table_open(GError **error) {
 }
 
 void lsk_table_admit(struct mCoreThread *thread) {
-    static const struct lsk_window_hooks hooks = {run, unlink_window, close_window};
+    static const struct lsk_window_hooks hooks = {run, unlink_window, visit, close_window};
     lsk_window_hook(thread, &hooks);
 }
 

@@ -123,6 +123,10 @@ static void loop(struct lsk_viewer *viewer, const struct lsk_viewer_options *opt
         set_title(viewer);
         const gint64 spare = due - g_get_monotonic_time();
         g_usleep((gulong)MAX(spare, 0));
+        if (viewer->paused && !viewer->quits) {
+            SDL_WaitEvent(NULL);
+            due = g_get_monotonic_time();
+        }
     }
     finish(viewer, options);
 }

@@ -1,60 +1,36 @@
-/* A console at the barrier may stand in mid-instruction, on its fiber. It is run on, out of the
- * others' sight, to an event between two instructions, where the fiber holds nothing of value. */
+/* A console is run on, out of the others' sight, to where its fiber holds nothing of value. */
 #include "mgba/frontend/guest.h"
 
+#include "mgba/frontend/visit.h"
 #include "mgba/machine.h"
 
 #include <mgba/internal/gb/gb.h>
 #include <mgba/internal/gb/io.h>
 #include <mgba/internal/gba/gba.h>
 #include <mgba/internal/gba/io.h>
-#include <mgba/internal/sm83/sm83.h>
 
-struct stop {
-    struct mTimingEvent event;
-    struct lsk_console *console;
-    bool reached;
-};
-
-static bool is_gb(const struct lsk_console *console) {
-    return console->machine->platform == LSK_PLATFORM_GB;
+static void stop(void *context) {
+    struct lsk_console *console = context;
+    *console->timing->nextEvent = 0;
+    lsk_fiber_yield(console->fiber);
 }
 
-/* The Game Boy runs events inside instructions too. */
-static void try_to_stop(struct mTiming *timing, void *context, uint32_t late G_GNUC_UNUSED) {
-    struct stop *stop = context;
-    const struct SM83Core *cpu = stop->console->core->cpu;
-    if (is_gb(stop->console) && cpu->executionState != SM83_CORE_FETCH) {
-        mTimingSchedule(timing, &stop->event, 1);
-        return;
+static void resume(void *console) {
+    lsk_console_resume(console);
+}
+
+/* Writes them as the game would, so that mGBA's own port takes up their mode and any transfer. */
+static void return_port(struct lsk_console *console) {
+    const struct lsk_port *port = &console->link->cable.ports[console->player];
+    void *board = console->core->board;
+    lsk_console_show_port(console);
+    if (console->machine->platform == LSK_PLATFORM_GB) {
+        GBIOWrite(board, GB_REG_SB, (uint8_t)port->send);
+        GBIOWrite(board, GB_REG_SC, (uint8_t)port->control);
+    } else {
+        GBAIOWrite(board, REG_RCNT, port->pins);
+        GBAIOWrite(board, REG_SIOCNT, port->control);
     }
-    stop->reached = true;
-    *timing->nextEvent = 0;
-    lsk_fiber_yield(stop->console->fiber);
-}
-
-static void run_to_stop(struct lsk_console *console) {
-    struct stop stop = {
-        .event = {.context = &stop, .callback = try_to_stop, .name = "linksoak stop"},
-        .console = console,
-    };
-    mTimingSchedule(console->timing, &stop.event, 0);
-    while (console->on && !stop.reached) {
-        lsk_console_resume(console);
-    }
-    mTimingDeschedule(console->timing, &stop.event);
-}
-
-static void return_gb_port(struct GB *board, const struct lsk_port *port) {
-    GBIOWrite(board, GB_REG_SB, (uint8_t)port->send);
-    GBIOWrite(board, GB_REG_SC, (uint8_t)port->control);
-}
-
-static void return_gba_port(struct GBA *board, const struct lsk_port *port) {
-    GBAIOWrite(board, REG_RCNT, port->pins);
-    GBAIOWrite(board, REG_SIOCNT, port->control);
-    board->memory.io[REG_SIOMLT_SEND / 2] = port->send;
-    memcpy(&board->memory.io[REG_SIOMULTI0 / 2], port->data, sizeof port->data);
 }
 
 /* Until it is put back from a copy, the link holds nobody up and tells nobody anything. */
@@ -82,13 +58,9 @@ void lsk_console_release(struct lsk_console *console) {
     g_array_set_size(console->watches, 0);
     console->options.keys = NULL;
     isolate(link, console->player);
-    run_to_stop(console);
-
-    const struct lsk_port *port = &link->cable.ports[console->player];
-    if (console->on && is_gb(console)) {
-        return_gb_port(console->core->board, port);
-    } else if (console->on) {
-        return_gba_port(console->core->board, port);
+    if (lsk_console_visit(console, (struct lsk_errand){stop, console},
+                          (struct lsk_errand){resume, console})) {
+        return_port(console);
     } else if (console->has_booted || !console->options.already_running) {
         console->core->reset(console->core);
     }

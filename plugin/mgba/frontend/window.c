@@ -72,11 +72,25 @@ static bool load_state(struct mCore *core, const void *state) {
     return window->hooks->unlink(window) && window->stock.loadState(core, state);
 }
 
-/* Between frames a linked CPU may be in mid-instruction. mGBA's automatic saves come in events. */
+struct saving {
+    struct lsk_window *window;
+    void *state;
+    bool saved;
+};
+
+static void save_now(void *context) {
+    struct saving *saving = context;
+    struct lsk_window *window = saving->window;
+    if (console_of(window) != NULL && console_of(window)->on) {
+        lsk_console_show_port(console_of(window));
+    }
+    saving->saved = window->stock.saveState(window->thread->core, saving->state);
+}
+
 static bool save_state(struct mCore *core, void *state) {
-    struct lsk_window *window = window_of(core);
-    window->hooks->unlink(window);
-    return window->stock.saveState(core, state);
+    struct saving saving = {.window = window_of(core), .state = state};
+    saving.window->hooks->visit(saving.window, (struct lsk_errand){save_now, &saving});
+    return saving.saved;
 }
 
 #ifdef USE_DEBUGGERS
