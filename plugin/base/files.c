@@ -22,6 +22,24 @@ GBytes *lsk_read_file(const char *path, const char *what, size_t most, GError **
     return NULL;
 }
 
+static bool starts_with(const char *bytes, size_t size, const char *mark) {
+    return size >= strlen(mark) && memcmp(bytes, mark, strlen(mark)) == 0;
+}
+
+char *lsk_decode_text(const char *bytes, size_t size) {
+    if (starts_with(bytes, size, "\xFF\xFE") || starts_with(bytes, size, "\xFE\xFF")) {
+        gsize length = 0;
+        g_autofree char *text =
+            g_convert(bytes, (gssize)size, "UTF-8", "UTF-16", NULL, &length, NULL);
+        return text != NULL && strlen(text) == length ? g_steal_pointer(&text) : NULL;
+    }
+    if (size == 0) {
+        return g_strdup("");
+    }
+    const size_t mark = starts_with(bytes, size, "\xEF\xBB\xBF") ? 3 : 0;
+    return memchr(bytes, '\0', size) == NULL ? g_strndup(bytes + mark, size - mark) : NULL;
+}
+
 char *lsk_path_from(const char *file, const char *path) {
     g_autofree char *folder = g_path_get_dirname(file);
     return g_path_is_absolute(path) || strcmp(folder, ".") == 0

@@ -7,6 +7,8 @@
 /* Refuses what is not a plain file, or is larger than `most` bytes, without reading it. `what`
  * names it in an error: "scenario", "save". */
 GBytes *lsk_read_file(const char *path, const char *what, size_t most, GError **error);
+/* A copy in UTF-8 with no byte-order mark, or NULL if the bytes are not text. */
+char *lsk_decode_text(const char *bytes, size_t size);
 
 /* `path`, as written inside `file`, seen from the working folder. The caller frees it. */
 char *lsk_path_from(const char *file, const char *path);

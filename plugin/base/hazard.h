@@ -1,3 +1,4 @@
+/* The risky uses of the port that a run notices, and the words for each. */
 #ifndef LSK_BASE_HAZARD_H
 #define LSK_BASE_HAZARD_H
 

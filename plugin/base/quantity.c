@@ -95,12 +95,16 @@ bool lsk_parse_time(const char *text, enum lsk_platform platform, lsk_time *time
         unit = is_unit(&number, TIME_UNITS[index].name) ? &TIME_UNITS[index] : unit;
     }
     if (unit == NULL) {
-        return lsk_fail(error, "'%s' needs a unit of time: cy, us, ms, s, m, h or f (frames)",
-                        text);
+        return lsk_fail(
+            error, "'%s' needs a unit of time, and only one: cy, us, ms, s, m, h or f (frames)",
+            text);
     }
     const wide clocks = scaled(&number, unit->clocks, unit->per);
     if (clocks > LSK_LONGEST_TIME) {
         return lsk_fail(error, "'%s' is too long: the limit is %dh", text, LSK_MAX_HOURS);
+    }
+    if (clocks == 0 && number.digits != 0) {
+        return lsk_fail(error, "'%s' is less than a clock: write 0, or at least 1cy", text);
     }
     *time = (lsk_time)clocks;
     return true;
@@ -123,12 +127,18 @@ bool lsk_parse_chance(const char *text, lsk_chance *chance, GError **error) {
     if (!parse_decimal(text, "5%", &number, error)) {
         return false;
     }
+    if (number.unit[0] == '%' && !is_unit(&number, "%")) {
+        return lsk_fail(error, "'%s' goes on after its percent sign: end it there", text);
+    }
     if (!is_unit(&number, "%") && !(number.digits == 0 && is_unit(&number, ""))) {
         return lsk_fail(error, "'%s' needs a percent sign: 5%% is one in twenty", text);
     }
     const wide billionths = scaled(&number, LSK_CERTAIN, 100);
     if (billionths > LSK_CERTAIN) {
         return lsk_fail(error, "'%s' is more than 100%%", text);
+    }
+    if (billionths == 0 && number.digits != 0) {
+        return lsk_fail(error, "'%s' is too small: write 0, or at least 0.0000001%%", text);
     }
     *chance = (lsk_chance)billionths;
     return true;

@@ -1,3 +1,4 @@
+/* How a run can end. */
 #ifndef LSK_BASE_VERDICT_H
 #define LSK_BASE_VERDICT_H
 

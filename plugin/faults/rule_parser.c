@@ -1,3 +1,4 @@
+/* From text to rules. rule.c writes them back. */
 #include "faults/rule.h"
 
 #include "base/suggest.h"
@@ -19,6 +20,9 @@ enum key {
 
 static const char *const KEY_NAMES[KEY_COUNT] = {"rate",  "at",  "burst", "to",  "from",
                                                  "until", "for", "by",    "mask"};
+
+static const char SPACES[] = " \t\r\n";
+static const char KEY_LETTERS[] = G_CSET_a_2_z G_CSET_A_2_Z "-";
 
 static const struct preset {
     const char *name;
@@ -109,19 +113,34 @@ static bool assign(enum lsk_fault_kind kind, const char *name, const char *value
     return true;
 }
 
+/* The next word at or after `text` that has an equals sign after it, or the end of the text. */
+static const char *find_key(const char *text) {
+    for (text += strspn(text, SPACES); *text != '\0'; text += strspn(text, SPACES)) {
+        const char *end = text + strspn(text, KEY_LETTERS);
+        if (end > text && end[strspn(end, SPACES)] == '=') {
+            break;
+        }
+        text += strcspn(text, SPACES);
+    }
+    return text;
+}
+
 /* A value runs up to the next key, so that `for = 0.5 ms` reads as people type it. */
 static bool split_keys(enum lsk_fault_kind kind, const char *text, char **values, GError **error) {
-    g_auto(GStrv) parts = g_regex_split_simple("(?:^|\\s)([A-Za-z-]+)\\s*=", text, G_REGEX_RAW,
-                                               G_REGEX_MATCH_DEFAULT);
-    if (parts[0] == NULL) {
-        return true;
+    const char *key = find_key(text);
+    g_autofree char *bare = g_strstrip(g_strndup(text, (gsize)(key - text)));
+    if (g_ascii_isalpha(bare[0])) {
+        return lsk_fail(error, "'%s' is not KEY=VALUE, such as rate=1%% or to=p2", bare);
     }
-    if (g_strstrip(parts[0])[0] != '\0' &&
-        !assign(kind, KEY_NAMES[implied_key(kind, parts[0])], parts[0], values, error)) {
+    if (bare[0] != '\0' && !assign(kind, KEY_NAMES[implied_key(kind, bare)], bare, values, error)) {
         return false;
     }
-    for (char **part = parts + 1; part[0] != NULL; part += part[1] != NULL ? 2 : 1) {
-        if (!assign(kind, part[0], part[1] != NULL ? part[1] : "", values, error)) {
+    while (*key != '\0') {
+        g_autofree char *name = g_strndup(key, strspn(key, KEY_LETTERS));
+        const char *start = strchr(key, '=') + 1;
+        key = find_key(start + strcspn(start, SPACES));
+        g_autofree char *value = g_strndup(start, (gsize)(key - start));
+        if (!assign(kind, name, value, values, error)) {
             return false;
         }
     }
@@ -272,8 +291,8 @@ static bool expand(const struct preset *preset, const char *keys,
 
 bool lsk_rules_parse(const char *text, const struct lsk_rule_context *context, GArray *rules,
                      GError **error) {
-    text += strspn(text, " \t");
-    g_autofree char *name = g_strndup(text, strcspn(text, " \t"));
+    text += strspn(text, SPACES);
+    g_autofree char *name = g_strndup(text, strcspn(text, SPACES));
     const char *keys = text + strlen(name);
     for (size_t index = 0; index < G_N_ELEMENTS(PRESETS); index++) {
         if (g_ascii_strcasecmp(name, PRESETS[index].name) == 0) {

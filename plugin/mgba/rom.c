@@ -1,15 +1,15 @@
 #include "mgba/rom.h"
 
+#include "base/files.h"
 #include "mgba/cartridge.h"
 #include "mgba/decoded.h"
 #include "mgba/libmgba.h"
 
-#include <errno.h>
-#include <sys/stat.h>
+#include <elf.h>
 
 enum {
-    MAX_ROM_BYTES = 256 << 20, /* an ELF carries its debug information too */
     GB_ROM_SIZE_CODE = 0x148,
+    GB_HEADER_READ_BYTES = 0x200, /* mGBA knows no shorter file for a ROM */
     GB_SMALLEST_ROM = 0x8000,
     GB_LARGEST_SIZE_CODE = 8,
     GBA_HEADER_BYTES = 0xC0,
@@ -19,88 +19,113 @@ const char *lsk_platform_name(enum lsk_platform platform) {
     return platform == LSK_PLATFORM_GB ? "Game Boy" : "GBA";
 }
 
+/* To recognise a member, mGBA unpacks all of it. One past the limit is left for read_member(). */
 static bool is_rom(struct VFile *file) {
-    return mCoreIsCompatible(file) != mPLATFORM_NONE;
+    return file->size(file) > LSK_MAX_ROM_BYTES || mCoreIsCompatible(file) != mPLATFORM_NONE;
 }
 
-static struct VFile *open_image(const char *path) {
-    struct VDir *archive = VDirOpenArchive(path);
-    if (archive == NULL) {
-        return VFileOpen(path, O_RDONLY);
-    }
-    struct VFile *member = VDirFindFirst(archive, is_rom);
-    struct VFile *copy = NULL;
-    if (member != NULL) {
-        const ssize_t size = MIN(member->size(member), MAX_ROM_BYTES + 1);
-        copy = VFileMemChunk(NULL, (size_t)size);
-        member->seek(member, 0, SEEK_SET);
-        if (member->read(member, copy->map(copy, (size_t)size, MAP_WRITE), (size_t)size) != size) {
-            copy->truncate(copy, 0);
-        }
-        member->close(member);
-    }
-    archive->close(archive);
-    return copy != NULL ? copy : VFileMemChunk(NULL, 0);
+static bool fail_cut_short(const struct lsk_rom *rom, GError **error) {
+    return lsk_fail(error,
+                    "%s is cut short, at %zu bytes. Build or copy it again, at its full size",
+                    rom->path, g_bytes_get_size(rom->bytes));
 }
 
-static bool check_whole(const struct lsk_rom *rom, GError **error) {
-    gsize size = 0;
-    const uint8_t *bytes = g_bytes_get_data(rom->bytes, &size);
-    gsize least = GBA_HEADER_BYTES + 1;
+/* As far as its header tells. */
+static size_t least_size(const struct lsk_rom *rom) {
+    const uint8_t *bytes = g_bytes_get_data(rom->bytes, NULL);
     if (rom->platform == LSK_PLATFORM_GB) {
         const uint8_t code = bytes[GB_ROM_SIZE_CODE];
-        least = (gsize)GB_SMALLEST_ROM << (code <= GB_LARGEST_SIZE_CODE ? code : 0);
+        return (size_t)GB_SMALLEST_ROM << (code <= GB_LARGEST_SIZE_CODE ? code : 0);
     }
-    return size >= least ||
-           lsk_fail(error,
-                    "%s is cut short: it has %zu bytes and its header needs %zu. Build or copy it "
-                    "again, padded to its full size",
-                    rom->path, size, least);
+    if (lsk_is_elf(rom->bytes)) {
+        const Elf32_Ehdr *header = (const void *)bytes;
+        return header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+    }
+    /* The first word branches to the code. */
+    const size_t words = (size_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16);
+    return MAX(bytes[2] < 0x80 ? (words + 3) * 4 : 0, GBA_HEADER_BYTES + 1);
 }
 
-static bool read_image(struct lsk_rom *rom, struct VFile *file, GError **error) {
-    const ssize_t size = file->size(file);
-    if (size > MAX_ROM_BYTES) {
-        return lsk_fail(error, "%s is too large for a ROM: the limit is %d MB", rom->path,
-                        MAX_ROM_BYTES >> 20);
+static bool fail_unknown(const struct lsk_rom *rom, GError **error) {
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(rom->bytes, &size);
+    const char *what = "not a Game Boy or GBA ROM";
+    const char *cure =
+        "Give the .gb, .gbc or .gba file that your build makes, with its header fixed";
+    if (size < GB_HEADER_READ_BYTES) {
+        what = size == 0 ? "empty" : "cut short, or not a Game Boy or GBA ROM";
     }
-    const enum mPlatform platform = size > 0 ? mCoreIsCompatible(file) : mPLATFORM_NONE;
+    if (size > 2 && (memcmp(bytes, "PK", 2) == 0 || memcmp(bytes, "7z", 2) == 0)) {
+        what = "an archive that is cut short or damaged";
+    } else if (size > 0 && g_utf8_validate_len(bytes, size, NULL)) {
+        what = "text, not a Game Boy or GBA ROM";
+        cure = "If it is a scenario, end its name with .yaml";
+    }
+    return lsk_fail(error, "%s is %s. %s", rom->path, what, cure);
+}
+
+/* Closes the file. */
+static bool read_member(struct lsk_rom *rom, struct VFile *file, GError **error) {
+    const ssize_t size = file->size(file);
+    uint8_t *bytes = size > 0 && size <= LSK_MAX_ROM_BYTES ? g_malloc((gsize)size) : NULL;
+    file->seek(file, 0, SEEK_SET);
+    const ssize_t count = bytes != NULL ? file->read(file, bytes, (size_t)size) : 0;
+    file->close(file);
+    rom->bytes = g_bytes_new_take(bytes, (gsize)MAX(count, 0));
+    if (size > LSK_MAX_ROM_BYTES) {
+        return lsk_fail(error, "%s is too large for a ROM: the limit is %d MiB", rom->path,
+                        LSK_MAX_ROM_BYTES >> 20);
+    }
+    return count == size || fail_cut_short(rom, error);
+}
+
+static bool read_bytes(struct lsk_rom *rom, GError **error) {
+    /* mGBA would wait for ever on a pipe. */
+    struct VDir *archive =
+        g_file_test(rom->path, G_FILE_TEST_IS_REGULAR) ? VDirOpenArchive(rom->path) : NULL;
+    if (archive == NULL) {
+        rom->bytes = lsk_read_file(rom->path, "ROM", LSK_MAX_ROM_BYTES, error);
+        return rom->bytes != NULL;
+    }
+    struct VFile *member = VDirFindFirst(archive, is_rom);
+    const bool read =
+        member != NULL
+            ? read_member(rom, member, error)
+            : lsk_fail(error, "%s holds no Game Boy or GBA ROM. Pack the .gb, .gbc or .gba file",
+                       rom->path);
+    archive->close(archive);
+    return read;
+}
+
+static bool identify(struct lsk_rom *rom, GError **error) {
+    gsize size = 0;
+    const void *bytes = g_bytes_get_data(rom->bytes, &size);
+    enum mPlatform platform = mPLATFORM_NONE;
+    if (size > 0) {
+        struct VFile *file = VFileFromConstMemory(bytes, size);
+        platform = mCoreIsCompatible(file);
+        file->close(file);
+    }
     if (platform == mPLATFORM_NONE) {
-        return lsk_fail(error,
-                        "%s is %s. Give the .gb, .gbc or .gba file that your build makes, with its "
-                        "header fixed",
-                        rom->path,
-                        size > 0 ? "not a Game Boy or GBA ROM" : "empty, or holds no ROM");
+        return fail_unknown(rom, error);
     }
     rom->platform = platform == mPLATFORM_GB ? LSK_PLATFORM_GB : LSK_PLATFORM_GBA;
-    uint8_t *bytes = g_malloc((gsize)size);
-    file->seek(file, 0, SEEK_SET);
-    const ssize_t count = file->read(file, bytes, (size_t)size);
-    rom->bytes = g_bytes_new_take(bytes, (gsize)size);
-    rom->cartridge = platform == mPLATFORM_GBA ? lsk_cartridge_new(rom->bytes) : NULL;
-    rom->code =
-        rom->platform == LSK_PLATFORM_GBA ? lsk_code_new(g_bytes_get_size(rom->bytes)) : NULL;
-    return (count == size || lsk_fail(error, "cannot read all of %s", rom->path)) &&
-           check_whole(rom, error);
+    if (size < least_size(rom)) {
+        return fail_cut_short(rom, error);
+    }
+    if (rom->platform == LSK_PLATFORM_GBA) {
+        rom->cartridge = lsk_cartridge_new(rom->bytes);
+        rom->code = lsk_code_new(size);
+    }
+    return true;
 }
 
 struct lsk_rom *lsk_rom_open(const char *path, GError **error) {
-    struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        lsk_fail(error, "%s is not a file: give the ROM itself", path);
-        return NULL;
-    }
-    struct VFile *file = open_image(path);
-    if (file == NULL) {
-        lsk_fail(error, "cannot open the ROM %s: %s", path, g_strerror(errno));
-        return NULL;
-    }
     struct lsk_rom *rom = g_new0(struct lsk_rom, 1);
     rom->path = g_strdup(path);
-    if (!read_image(rom, file, error)) {
+    if (!read_bytes(rom, error) || !identify(rom, error)) {
         g_clear_pointer(&rom, lsk_rom_free);
     }
-    file->close(file);
     return rom;
 }
 
@@ -116,4 +141,9 @@ void lsk_rom_free(struct lsk_rom *rom) {
 
 char *lsk_rom_hash(const struct lsk_rom *rom) {
     return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, rom->bytes);
+}
+
+bool lsk_is_elf(GBytes *file) {
+    return g_bytes_get_size(file) >= SELFMAG &&
+           memcmp(g_bytes_get_data(file, NULL), ELFMAG, SELFMAG) == 0;
 }

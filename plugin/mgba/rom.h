@@ -5,6 +5,10 @@
 #include "base/error.h"
 #include "base/platform.h"
 
+enum {
+    LSK_MAX_ROM_BYTES = 256 << 20, /* an ELF carries its debug information too */
+};
+
 struct lsk_rom {
     char *path;
     enum lsk_platform platform;
@@ -20,6 +24,7 @@ void lsk_rom_free(struct lsk_rom *rom);
 /* SHA-256 in hexadecimal, as sha256sum prints it. The caller frees the text. */
 char *lsk_rom_hash(const struct lsk_rom *rom);
 
+bool lsk_is_elf(GBytes *file);
 const char *lsk_platform_name(enum lsk_platform platform);
 
 #endif

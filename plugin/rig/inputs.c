@@ -54,7 +54,9 @@ void lsk_inputs_free(struct lsk_inputs *inputs) {
     g_free(inputs);
 }
 
-uint16_t lsk_random_keys(uint64_t seed, uint32_t player, uint32_t frame, uint16_t allowed) {
+/* Keys held for a few frames at a time, never opposite directions, and never the four that reset
+ * most games. */
+static uint16_t seeded_keys(uint64_t seed, uint32_t player, uint32_t frame, uint16_t allowed) {
     static const uint16_t across[] = {0, 0, 1 << LSK_KEY_LEFT, 1 << LSK_KEY_RIGHT};
     static const uint16_t vertical[] = {0, 0, 1 << LSK_KEY_UP, 1 << LSK_KEY_DOWN};
     const uint64_t draw = lsk_random(seed, LSK_STREAM_INPUT, frame / SPAN_FRAMES, player);
@@ -73,7 +75,7 @@ uint16_t lsk_random_keys(uint64_t seed, uint32_t player, uint32_t frame, uint16_
 
 uint16_t lsk_inputs_keys(struct lsk_inputs *inputs, uint32_t player, uint32_t frame) {
     if (frame >= inputs->random_from[player] && inputs->random_keys != 0) {
-        return lsk_random_keys(inputs->seed, player, frame, inputs->random_keys);
+        return seeded_keys(inputs->seed, player, frame, inputs->random_keys);
     }
     return lsk_inputs_presses(inputs, player, frame);
 }

@@ -44,8 +44,4 @@ uint16_t lsk_inputs_keys(struct lsk_inputs *inputs, uint32_t player, uint32_t fr
 /* The same with no seeded play. */
 uint16_t lsk_inputs_presses(struct lsk_inputs *inputs, uint32_t player, uint32_t frame);
 
-/* Seeded play: keys held for a few frames at a time, never opposite directions, and never the four
- * that reset most games. */
-uint16_t lsk_random_keys(uint64_t seed, uint32_t player, uint32_t frame, uint16_t allowed);
-
 #endif

@@ -64,14 +64,20 @@ bool lsk_press_parse(const char *text, enum lsk_platform platform, uint32_t play
     char *frame_text = cut(keys, '@');
     const char *length_text = cut(frame_text, '+');
     if (frame_text == NULL) {
-        return lsk_fail(error, "'%s' is not WHO:KEYS@FRAME+LENGTH, such as p2:START@420+5", text);
+        return lsk_fail(error,
+                        "'%s' is not WHO:KEYS@FRAME+LENGTH, such as p2:START@420+5. Inside [ ], "
+                        "quote a press that has a comma",
+                        text);
     }
     uint64_t frame = 0;
     uint64_t length = LSK_DEFAULT_PRESS_FRAMES;
     if (!lsk_parse_players(who, players, &press->players, error) ||
-        !lsk_keys_parse(keys, platform, &press->keys, error) ||
-        !lsk_parse_count(frame_text, 0, INT32_MAX, &frame, error) ||
+        !lsk_keys_parse(keys, platform, &press->keys, error)) {
+        return false;
+    }
+    if (!lsk_parse_count(frame_text, 0, INT32_MAX, &frame, error) ||
         (length_text != NULL && !lsk_parse_count(length_text, 1, INT32_MAX, &length, error))) {
+        g_prefix_error(error, "a press is timed in frames, with no unit: ");
         return false;
     }
     press->frame = (uint32_t)frame;

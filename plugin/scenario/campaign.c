@@ -1,3 +1,4 @@
+/* The keys of a campaign, which search/ reads. */
 #include "scenario/settings.h"
 
 const struct lsk_key_group LSK_CAMPAIGN_KEYS = {

@@ -53,17 +53,13 @@ static bool read_symbols(struct lsk_scenario *scenario, GError **error) {
     for (guint index = 0; index < scenario->roms->len; index++) {
         const struct lsk_rom *rom = g_ptr_array_index(scenario->roms, index);
         const struct lsk_setting *setting = lsk_settings_next(scenario->settings, "symbols", &at);
-        struct lsk_symbols *symbols = lsk_symbols_open(
-            rom->path, setting != NULL ? setting->value : NULL, rom->platform, error);
+        const char *path = setting != NULL ? setting->value : NULL;
+        struct lsk_symbols *symbols = lsk_symbols_open(rom, path, error);
         if (symbols == NULL) {
             return setting != NULL && lsk_setting_blame(setting, error);
         }
         g_ptr_array_add(plan->symbol_tables, symbols);
-        /* Only here is a ROM from an archive unpacked. */
-        if (!lsk_symbols_check_rom(symbols, g_bytes_get_data(rom->bytes, NULL),
-                                   g_bytes_get_size(rom->bytes), error)) {
-            return false;
-        }
+        lsk_symbols_notice(symbols, rom, path, scenario->notices);
     }
     for (uint32_t player = 0; player < scenario->players; player++) {
         plan->symbols[player] =
@@ -113,7 +109,6 @@ void lsk_scenario_notice_variable(struct lsk_scenario *scenario,
                                   const struct lsk_variable *variable) {
     char *notice = lsk_place_notice(&variable->places[0], variable->where);
     if (notice != NULL) {
-        notice[strlen(notice) - 1] = '\0'; /* hosts add the full stop */
         g_ptr_array_add(scenario->notices, notice);
     }
 }
@@ -124,19 +119,6 @@ bool lsk_variable_is_code(const struct lsk_scenario *scenario,
     return place->is_function ||
            (place->symbol == NULL && place->type == NULL && place->indirections == 0 &&
             lsk_memory_kind(scenario->platform, place->address.offset, 1) == LSK_MEMORY_ROM);
-}
-
-bool lsk_scenario_read_each(struct lsk_scenario *scenario, const char *key,
-                            bool (*read)(struct lsk_scenario *scenario, const char *value,
-                                         GError **error),
-                            GError **error) {
-    const struct lsk_setting *setting = NULL;
-    for (guint at = 0; (setting = lsk_settings_next(scenario->settings, key, &at)) != NULL;) {
-        if (!read(scenario, setting->value, error)) {
-            return lsk_setting_blame(setting, error);
-        }
-    }
-    return true;
 }
 
 static bool read_sync(struct lsk_scenario *scenario, const char *where, GError **error) {

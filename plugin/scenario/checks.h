@@ -85,11 +85,6 @@ void lsk_check_plan_clear(struct lsk_check_plan *plan);
 
 struct lsk_scenario;
 
-/* Calls `read` for each value of a key, and blames the setting for any error. */
-bool lsk_scenario_read_each(struct lsk_scenario *scenario, const char *key,
-                            bool (*read)(struct lsk_scenario *scenario, const char *value,
-                                         GError **error),
-                            GError **error);
 bool lsk_scenario_resolve(struct lsk_scenario *scenario, const char *where,
                           enum lsk_memory_kind least, struct lsk_variable *variable,
                           GError **error);
@@ -104,9 +99,6 @@ bool lsk_scenario_read_delivery(struct lsk_scenario *scenario, GError **error);
 
 /* snippets.c */
 
-/* Returns what follows a leading "p2:", or NULL on error. With no such prefix, it means all. */
-const char *lsk_scenario_take_players(const struct lsk_scenario *scenario, const char *value,
-                                      uint8_t *players, GError **error);
 /* Each vets the Lua, and adds a copy to the plan. */
 const struct lsk_snippet *lsk_scenario_add_snippet(struct lsk_scenario *scenario,
                                                    const struct lsk_snippet *model, GError **error);

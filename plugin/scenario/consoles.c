@@ -1,16 +1,11 @@
-/* Which consoles take part, what is in them, and when they are switched on. */
+/* Which consoles take part, and what is in them. */
 #include "scenario/scenario.h"
 
 #include "base/files.h"
-#include "base/random.h"
-
-#include <string.h>
+#include "mgba/fittings.h"
 
 enum {
-    DEFAULT_SKEW_FRAMES = 2,
-    MAX_EXTRA_FILE_BYTES = 16 << 20,
-    SMALLEST_SAVE_BYTES = 256,
-    LARGEST_SAVE_BYTES = (1 << 20) + 4096, /* with room for a clock's footer */
+    MAX_FITTING_BYTES = 16 << 20,
 };
 
 const struct lsk_key_group LSK_CONSOLE_KEYS = {
@@ -148,130 +143,86 @@ static bool read_no_cartridge(struct lsk_scenario *scenario, GError **error) {
     return true;
 }
 
-/* Reads any "p2:" off the front of `*value`. With none, it means every console. */
-static bool take_players(const struct lsk_scenario *scenario, const char **value, uint8_t *players,
-                         GError **error) {
-    const size_t length = lsk_players_prefix_length(*value);
-    g_autofree char *who = length > 0 ? g_strndup(*value, length - 1) : g_strdup("all");
-    *value += length;
-    return lsk_parse_players(who, scenario->players, players, error);
-}
-
-static bool fit_file(const char *what, const char *path, GBytes **slot, GError **error) {
-    const bool is_save = strcmp(what, "save") == 0;
-    g_bytes_unref(*slot);
-    *slot = lsk_read_file(path, what, is_save ? LARGEST_SAVE_BYTES : MAX_EXTRA_FILE_BYTES, error);
-    if (*slot == NULL) {
-        return false;
-    }
-    /* Every save chip's size is a power of two; a clock adds a short footer. */
-    const gsize size = g_bytes_get_size(*slot);
-    const gsize chip = (gsize)1 << (g_bit_storage(size) - 1);
-    return (size >= SMALLEST_SAVE_BYTES && (!is_save || size - chip < SMALLEST_SAVE_BYTES)) ||
-           lsk_fail(error, "%s has %zu bytes, which no %s has. It is cut short, or something else",
-                    path, size, what);
-}
-
-static bool fit(const char *name, const char *value, struct lsk_loadout *loadout, GError **error) {
+static bool read_model(struct lsk_scenario *scenario, const char *value, GError **error) {
     static const char *const models[] = {"auto", "dmg", "mgb", "cgb", "agb", NULL};
-    if (strcmp(name, "model") == 0) {
-        uint32_t model = 0;
-        const bool chosen = lsk_setting_choose(value, models, &model, error);
-        loadout->model = model;
-        return chosen && (loadout->rom->platform == LSK_PLATFORM_GB ||
-                          lsk_fail(error, "a GBA has no models: leave it out"));
+    if (scenario->platform != LSK_PLATFORM_GB) {
+        return lsk_fail(error, "a GBA has no models: leave it out");
     }
-    if (loadout->no_cartridge && strcmp(name, "bios") != 0) {
-        return lsk_fail(error, "a console with no cartridge takes no %s: put p1: before the file",
-                        name);
-    }
-    GBytes **slot = strcmp(name, "save") == 0    ? &loadout->save
-                    : strcmp(name, "state") == 0 ? &loadout->state
-                                                 : &loadout->bios;
-    return fit_file(name, value, slot, error) && lsk_loadout_check(loadout, error);
-}
-
-static bool read_fitting(struct lsk_scenario *scenario, const char *name, GError **error) {
-    const struct lsk_setting *setting = NULL;
-    for (guint at = 0; (setting = lsk_settings_next(scenario->settings, name, &at)) != NULL;) {
-        const char *value = setting->value;
-        uint8_t players = 0;
-        bool fitted = take_players(scenario, &value, &players, error);
-        for (uint32_t player = 0; fitted && player < scenario->players; player++) {
-            fitted = !lsk_has_player(players, player) ||
-                     fit(name, value, &scenario->loadouts[player], error);
-        }
-        if (!fitted) {
-            return lsk_setting_blame(setting, error);
-        }
-    }
-    return true;
-}
-
-/* A range is drawn for each console. One time is the gap from each console to the next. Either may
- * follow a "p2:", and is then that console's own time. */
-static bool parse_skew(struct lsk_scenario *scenario, const char *text, GError **error) {
-    const bool staggered = lsk_players_prefix_length(text) == 0 && strstr(text, "..") == NULL;
     uint8_t players = 0;
-    lsk_time low = 0;
-    lsk_time high = 0;
-    if (!take_players(scenario, &text, &players, error) ||
-        !lsk_parse_time_range(text, scenario->platform, &low, &high, error)) {
+    uint32_t model = 0;
+    const char *name = lsk_scenario_take_players(scenario, value, &players, error);
+    if (name == NULL || !lsk_setting_choose(name, models, &model, error)) {
         return false;
     }
     for (uint32_t player = 0; player < scenario->players; player++) {
         if (lsk_has_player(players, player)) {
-            scenario->boot_skew.earliest[player] = staggered ? low * player : low;
-            scenario->boot_skew.latest[player] = staggered ? low * player : high;
+            scenario->loadouts[player].model = model;
         }
     }
     return true;
 }
 
-static bool read_boot_skew(struct lsk_scenario *scenario, GError **error) {
-    const struct lsk_setting *setting = lsk_settings_get(scenario->settings, "boot-skew");
-    for (uint32_t player = 0; setting == NULL && player < scenario->players; player++) {
-        scenario->boot_skew.latest[player] =
-            scenario->players > 1 ? DEFAULT_SKEW_FRAMES * LSK_CLOCKS_PER_FRAME : 0;
+/* A file that goes into a console. */
+struct fitting {
+    const char *name;
+    size_t slot; /* in struct lsk_loadout */
+    bool needs_cartridge;
+    bool (*check)(GBytes *file, const char *path, const struct lsk_rom *rom, GError **error);
+};
+
+static bool fit(const struct fitting *fitting, const char *path, struct lsk_loadout *loadout,
+                GError **error) {
+    GBytes **slot = G_STRUCT_MEMBER_P(loadout, fitting->slot);
+    g_bytes_unref(*slot);
+    *slot = lsk_read_file(path, fitting->name, MAX_FITTING_BYTES, error);
+    return *slot != NULL &&
+           (fitting->check == NULL || fitting->check(*slot, path, loadout->rom, error)) &&
+           lsk_loadout_check(loadout, error);
+}
+
+static bool read_fitting(struct lsk_scenario *scenario, const struct fitting *fitting,
+                         const char *value, GError **error) {
+    uint8_t players = 0;
+    const char *path = lsk_scenario_take_players(scenario, value, &players, error);
+    bool fitted = path != NULL;
+    for (uint32_t player = 0; fitted && fitting->needs_cartridge && player < scenario->players;
+         player++) {
+        fitted = !lsk_has_player(players, player) || !scenario->loadouts[player].no_cartridge ||
+                 lsk_fail(error, "a console with no cartridge takes no %s: put p1: before the file",
+                          fitting->name);
     }
-    if (setting == NULL) {
-        return true;
+    for (uint32_t player = 0; fitted && player < scenario->players; player++) {
+        fitted = !lsk_has_player(players, player) ||
+                 fit(fitting, path, &scenario->loadouts[player], error);
     }
-    g_auto(GStrv) parts = g_regex_split_simple("(?<=[^p].),?\\s+(?=p\\d)", setting->value,
-                                               G_REGEX_CASELESS | G_REGEX_RAW, 0);
-    for (char **part = parts; *part != NULL; part++) {
-        if (!parse_skew(scenario, *part, error)) {
-            return lsk_setting_blame(setting, error);
-        }
-    }
-    return true;
+    return fitted;
+}
+
+static bool read_bios(struct lsk_scenario *scenario, const char *value, GError **error) {
+    static const struct fitting bios = {"BIOS", offsetof(struct lsk_loadout, bios), false,
+                                        lsk_bios_check};
+    return read_fitting(scenario, &bios, value, error);
+}
+
+static bool read_save(struct lsk_scenario *scenario, const char *value, GError **error) {
+    static const struct fitting save = {"save", offsetof(struct lsk_loadout, save), true,
+                                        lsk_save_check};
+    return read_fitting(scenario, &save, value, error);
+}
+
+static bool read_save_state(struct lsk_scenario *scenario, const char *value, GError **error) {
+    static const struct fitting state = {"state", offsetof(struct lsk_loadout, state), true, NULL};
+    return read_fitting(scenario, &state, value, error);
 }
 
 bool lsk_scenario_read_consoles(struct lsk_scenario *scenario, GError **error) {
     bool read = read_roms(scenario, error) && read_cable(scenario, error) &&
-                read_players(scenario, error) && read_no_cartridge(scenario, error) &&
-                read_boot_skew(scenario, error);
+                read_players(scenario, error) && read_no_cartridge(scenario, error);
     for (guint index = 0; read && index < scenario->roms->len; index++) {
         read = lsk_loadout_check(&scenario->loadouts[index], error);
     }
-    return read && read_fitting(scenario, "model", error) &&
-           read_fitting(scenario, "bios", error) && read_fitting(scenario, "save", error) &&
-           read_fitting(scenario, "state", error);
-}
-
-lsk_time lsk_scenario_boot_time(const struct lsk_scenario *scenario, uint64_t seed,
-                                uint32_t player) {
-    const struct lsk_boot_skew *skew = &scenario->boot_skew;
-    return skew->earliest[player] +
-           lsk_random_below(lsk_random(seed, LSK_STREAM_BOOT_SKEW, 0, player),
-                            skew->latest[player] - skew->earliest[player] + 1);
-}
-
-char *lsk_scenario_format_boot_times(const struct lsk_scenario *scenario, uint64_t seed) {
-    GString *text = g_string_new(NULL);
-    for (uint32_t player = 0; player < scenario->players; player++) {
-        g_autofree char *time = lsk_format_time(lsk_scenario_boot_time(scenario, seed, player));
-        g_string_append_printf(text, "%sp%u:%s", player > 0 ? " " : "", player + 1, time);
-    }
-    return g_string_free(text, FALSE);
+    return read && lsk_scenario_read_each(scenario, "model", read_model, error) &&
+           lsk_scenario_read_each(scenario, "bios", read_bios, error) &&
+           lsk_scenario_read_each(scenario, "save", read_save, error) &&
+           lsk_scenario_read_each(scenario, "state", read_save_state, error);
 }

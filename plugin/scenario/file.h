@@ -7,14 +7,18 @@
 enum {
     LSK_SCENARIO_VERSION = 1,
     LSK_MAX_SCENARIO_BYTES = 16 << 20,
+    LSK_MAX_LIST_VALUES = 4096,
+    LSK_MAX_LONG_LIST_VALUES = 200000,
 };
 
 /* By its name: .yaml or .yml. */
 bool lsk_is_scenario_path(const char *path);
+/* What YAML takes for no value, unless it is quoted. */
+bool lsk_is_yaml_null(const char *text);
 
 bool lsk_settings_read_file(struct lsk_settings *settings, const char *path, GError **error);
-/* The same for text that is already read. */
-bool lsk_settings_read_text(struct lsk_settings *settings, const char *path, const char *text,
+/* The same for a file's bytes. */
+bool lsk_settings_read_text(struct lsk_settings *settings, const char *path, const char *bytes,
                             size_t size, GError **error);
 
 /* Writes the whole file or nothing, with paths relative to it, under `comment` if not NULL. */

@@ -10,7 +10,6 @@ struct reader {
     struct lsk_settings *settings;
     const char *path;
     const char *text;
-    size_t size;
     yaml_parser_t parser;
     yaml_event_t event;
     GHashTable *lines; /* from the name of each key seen to its line */
@@ -19,6 +18,10 @@ struct reader {
 bool lsk_is_scenario_path(const char *path) {
     g_autofree char *lower = g_ascii_strdown(path, -1);
     return g_str_has_suffix(lower, ".yaml") || g_str_has_suffix(lower, ".yml");
+}
+
+bool lsk_is_yaml_null(const char *text) {
+    return text[0] == '\0' || strcmp(text, "~") == 0 || g_ascii_strcasecmp(text, "null") == 0;
 }
 
 static char *place(const struct reader *reader, yaml_mark_t mark) {
@@ -31,30 +34,62 @@ static bool blame_event(const struct reader *reader, GError **error) {
     return false;
 }
 
-static bool line_has_tab(const struct reader *reader, size_t line) {
-    for (size_t index = 0; index < reader->size; index++) {
-        if (line == 0 && reader->text[index] == '\t') {
-            return true;
-        }
-        if (reader->text[index] == '\n' && line-- == 0) {
-            break;
-        }
+static bool line_matches(const struct reader *reader, yaml_mark_t mark, const char *pattern) {
+    const char *start = reader->text;
+    for (size_t line = 0; line < mark.line && *start != '\0'; line++) {
+        start = strchrnul(start, '\n');
+        start += *start != '\0';
     }
-    return false;
+    g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
+    return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
+}
+
+/* libyaml gives only an offset for a bad character. */
+static yaml_mark_t mark_at(const char *text, size_t offset) {
+    yaml_mark_t mark = {0};
+    for (size_t index = 0; index < offset && text[index] != '\0'; index++) {
+        const bool continues_character = (text[index] & 0xC0) == 0x80;
+        mark.line += text[index] == '\n';
+        mark.column = text[index] == '\n' ? 0 : mark.column + !continues_character;
+    }
+    return mark;
 }
 
 static bool explain_syntax_error(const struct reader *reader, GError **error) {
     const yaml_parser_t *parser = &reader->parser;
+    const char *context = parser->context != NULL ? parser->context : "";
+    yaml_mark_t mark = parser->problem_mark;
+    const char *problem = parser->problem;
+    const char *cure = "Check the indentation, and quote a value that holds : # [ or ,";
     if (parser->error == YAML_READER_ERROR) {
-        return lsk_fail(error, "%s: at byte %zu: %s. Save the file as UTF-8 text", reader->path,
-                        parser->problem_offset, parser->problem);
+        mark = mark_at(reader->text, parser->problem_offset);
+        cure = "Save the file as UTF-8 text";
+    } else if (strstr(context, "simple key") != NULL) {
+        mark = parser->context_mark;
+        cure = "Write 'key: value', with a space after the colon";
+    } else if (strstr(context, "quoted scalar") != NULL) {
+        mark = parser->context_mark;
+        cure = "Close the quote that opens here; a backslash needs single quotes";
+    } else if (line_matches(reader, mark, "^[ -]*\t")) {
+        problem = "YAML does not take a tab here";
+        cure = "Indent with spaces";
     }
-    g_autofree char *where = place(reader, parser->problem_mark);
-    if (line_has_tab(reader, parser->problem_mark.line)) {
-        return lsk_fail(error, "%s: YAML does not take a tab here. Indent with spaces", where);
+    g_autofree char *where = place(reader, mark);
+    return lsk_fail(error, "%s: %s. %s", where, problem, cure);
+}
+
+/* YAML would drop the start of `*pointer`, `&state` or `! ready` without a word. */
+static const char *find_markup(const yaml_event_t *event) {
+    if (event->type == YAML_ALIAS_EVENT) {
+        return "* starts a YAML alias, and aliases";
     }
-    return lsk_fail(error, "%s: %s. Check the indentation, and quote a value that holds : # [ or ,",
-                    where, parser->problem);
+    if (event->type != YAML_SCALAR_EVENT) {
+        return NULL;
+    }
+    if (event->data.scalar.anchor != NULL) {
+        return "& starts a YAML anchor, and anchors";
+    }
+    return event->data.scalar.tag != NULL ? "! starts a YAML tag, and tags" : NULL;
 }
 
 static bool next_event(struct reader *reader, GError **error) {
@@ -62,13 +97,20 @@ static bool next_event(struct reader *reader, GError **error) {
     if (!yaml_parser_parse(&reader->parser, &reader->event)) {
         return explain_syntax_error(reader, error);
     }
-    return reader->event.type != YAML_ALIAS_EVENT ||
-           lsk_fail(error, "aliases are not read. Write the value out") ||
+    const char *markup = find_markup(&reader->event);
+    return markup == NULL ||
+           lsk_fail(error, "%s are not read. Write the value out, in quotes", markup) ||
            blame_event(reader, error);
 }
 
 static const char *scalar(const struct reader *reader) {
     return (const char *)reader->event.data.scalar.value;
+}
+
+static bool is_null(const struct reader *reader) {
+    return reader->event.type == YAML_SCALAR_EVENT &&
+           reader->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+           lsk_is_yaml_null(scalar(reader));
 }
 
 static char *read_value(const struct reader *reader, const struct lsk_key_spec *key,
@@ -88,18 +130,32 @@ static char *read_value(const struct reader *reader, const struct lsk_key_spec *
     return g_strdup_printf("%.*s%s", (int)prefix, text, path);
 }
 
-static bool read_item(struct reader *reader, const struct lsk_key_spec *key, GError **error) {
+static bool check_item(const struct reader *reader, const struct lsk_key_spec *key,
+                       GError **error) {
+    const bool is_list = (key->flags & LSK_KEY_REPEATS) != 0;
     if (reader->event.type != YAML_SCALAR_EVENT) {
-        return lsk_fail(error, "%s takes %s. Put quotes round a value that holds ': ' or '['",
-                        key->name,
-                        (key->flags & LSK_KEY_REPEATS) != 0 ? "a value or a list of values"
-                                                            : "one value") ||
-               blame_event(reader, error);
+        return lsk_fail(error, "%s takes %s, written like %s. Quote a value that holds ': ' or '['",
+                        key->name, is_list ? "a value or a list of values" : "one value",
+                        key->argument != NULL ? key->argument : "true");
     }
-    if (scalar(reader)[0] == '\0') {
-        return (key->flags & LSK_KEY_REPEATS) != 0 ||
-               lsk_fail(error, "%s has no value. Give one, or remove the line", key->name) ||
-               blame_event(reader, error);
+    if (strlen(scalar(reader)) != reader->event.data.scalar.length) {
+        return lsk_fail(error, "\\0 is no text. Put a value with a backslash in single quotes");
+    }
+    if (is_null(reader) ? !is_list : scalar(reader)[0] == '\0') {
+        return lsk_fail(error, "%s has no value. Give one, or remove the line", key->name);
+    }
+    /* Lua's `#queue > 3` would be an empty list, and so a check that never fails. */
+    return !is_null(reader) || strcmp(key->argument, "LUA") != 0 ||
+           !line_matches(reader, reader->event.start_mark, "[:-]\\s+#\\w") ||
+           lsk_fail(error, "# starts a YAML comment. Quote the Lua, or put a space after the #");
+}
+
+static bool read_item(struct reader *reader, const struct lsk_key_spec *key, GError **error) {
+    if (!check_item(reader, key, error)) {
+        return blame_event(reader, error);
+    }
+    if (is_null(reader)) {
+        return true;
     }
     g_autofree char *where = place(reader, reader->event.start_mark);
     g_autofree char *origin = g_strconcat(where, ": ", key->name, NULL);
@@ -125,13 +181,9 @@ static const struct lsk_key_spec *read_key(struct reader *reader, GError **error
     }
     const struct lsk_key_spec *key = lsk_key_find(LSK_SCENARIO_KEYS, scalar(reader));
     if (key == NULL) {
-        g_autofree char *suggestion = lsk_key_suggest(LSK_SCENARIO_KEYS, scalar(reader));
+        g_autofree char *suggestion = lsk_key_suggest(LSK_SCENARIO_KEYS, scalar(reader), 0);
         lsk_fail(error, "'%s' is not a key of a scenario.%s", scalar(reader),
                  suggestion[0] != '\0' ? suggestion : " See 'linksoak run --help'");
-        return NULL;
-    }
-    if ((key->flags & LSK_KEY_FLAG_ONLY) != 0) {
-        lsk_fail(error, "%s is not for a scenario file. Give it as --%s", key->name, key->name);
         return NULL;
     }
     const char *const same_thing[] = {key->name, key->rival};
@@ -148,6 +200,24 @@ static const struct lsk_key_spec *read_key(struct reader *reader, GError **error
     return key;
 }
 
+static bool read_list(struct reader *reader, const struct lsk_key_spec *key, GError **error) {
+    const uint32_t most =
+        (key->flags & LSK_KEY_LONG_LIST) != 0 ? LSK_MAX_LONG_LIST_VALUES : LSK_MAX_LIST_VALUES;
+    for (uint32_t count = 0; next_event(reader, error); count++) {
+        if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
+            return true;
+        }
+        if (count == most) {
+            return lsk_fail(error, "%s has too many values: the limit is %u", key->name, most) ||
+                   blame_event(reader, error);
+        }
+        if (!read_item(reader, key, error)) {
+            break;
+        }
+    }
+    return false;
+}
+
 static bool read_entry(struct reader *reader, GError **error) {
     const struct lsk_key_spec *key = read_key(reader, error);
     if (key == NULL) {
@@ -159,15 +229,7 @@ static bool read_entry(struct reader *reader, GError **error) {
     if (reader->event.type != YAML_SEQUENCE_START_EVENT || (key->flags & LSK_KEY_REPEATS) == 0) {
         return read_item(reader, key, error);
     }
-    while (next_event(reader, error)) {
-        if (reader->event.type == YAML_SEQUENCE_END_EVENT) {
-            return true;
-        }
-        if (!read_item(reader, key, error)) {
-            break;
-        }
-    }
-    return false;
+    return read_list(reader, key, error);
 }
 
 static bool skip_framing(struct reader *reader, GError **error) {
@@ -177,8 +239,7 @@ static bool skip_framing(struct reader *reader, GError **error) {
         }
     } while (reader->event.type == YAML_STREAM_START_EVENT ||
              reader->event.type == YAML_DOCUMENT_START_EVENT ||
-             reader->event.type == YAML_DOCUMENT_END_EVENT ||
-             (reader->event.type == YAML_SCALAR_EVENT && scalar(reader)[0] == '\0'));
+             reader->event.type == YAML_DOCUMENT_END_EVENT || is_null(reader));
     return true;
 }
 
@@ -207,16 +268,21 @@ static bool read_document(struct reader *reader, GError **error) {
             blame_event(reader, error));
 }
 
-bool lsk_settings_read_text(struct lsk_settings *settings, const char *path, const char *text,
+bool lsk_settings_read_text(struct lsk_settings *settings, const char *path, const char *bytes,
                             size_t size, GError **error) {
+    g_autofree char *text = lsk_decode_text(bytes, size);
+    if (text == NULL) {
+        return lsk_fail(error,
+                        "%s is not a scenario, which is a .yaml file of text. To test a ROM, name "
+                        "it in one as 'rom: game.gba'",
+                        path);
+    }
     g_autoptr(GHashTable) lines = g_hash_table_new(g_str_hash, g_str_equal);
-    struct reader reader = {
-        .settings = settings, .path = path, .text = text, .size = size, .lines = lines};
+    struct reader reader = {.settings = settings, .path = path, .text = text, .lines = lines};
     g_free(settings->file);
     settings->file = g_strdup(path);
     yaml_parser_initialize(&reader.parser);
-    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)(size > 0 ? text : ""),
-                                 size);
+    yaml_parser_set_input_string(&reader.parser, (const unsigned char *)text, strlen(text));
     const bool read = read_document(&reader, error);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);

@@ -12,9 +12,13 @@ static int append_output(void *text, unsigned char *bytes, size_t size) {
 
 static int add_scalar(yaml_document_t *document, const char *text) {
     g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return yaml_document_add_scalar(document, NULL, (yaml_char_t *)valid, -1,
-                                    strchr(text, '\n') != NULL ? YAML_LITERAL_SCALAR_STYLE
-                                                               : YAML_ANY_SCALAR_STYLE);
+    yaml_scalar_style_t style = YAML_ANY_SCALAR_STYLE;
+    if (strchr(text, '\n') != NULL) {
+        style = YAML_LITERAL_SCALAR_STYLE;
+    } else if (lsk_is_yaml_null(text)) {
+        style = YAML_SINGLE_QUOTED_SCALAR_STYLE;
+    }
+    return yaml_document_add_scalar(document, NULL, (yaml_char_t *)valid, -1, style);
 }
 
 static int add_value(yaml_document_t *document, const struct lsk_setting *setting,
@@ -32,8 +36,7 @@ static void add_key(yaml_document_t *document, int root, const struct lsk_settin
                     const struct lsk_key_spec *key, const char *path) {
     guint at = 0;
     const struct lsk_setting *first = lsk_settings_next(settings, key->name, &at);
-    if (first == NULL || (key->flags & LSK_KEY_FLAG_ONLY) != 0 ||
-        strcmp(key->name, "version") == 0) {
+    if (first == NULL || strcmp(key->name, "version") == 0) {
         return;
     }
     const struct lsk_setting *next = lsk_settings_next(settings, key->name, &at);

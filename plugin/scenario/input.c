@@ -1,3 +1,4 @@
+/* The keys that say what the players do. */
 #include "scenario/scenario.h"
 
 #include "base/files.h"
@@ -7,7 +8,7 @@ const struct lsk_key_group LSK_INPUT_KEYS = {
     "Input",
     (const struct lsk_key_spec[]){
         {"press", "p2:START@420+5", "keys from that console's frame 420, for 5 frames",
-         LSK_KEY_REPEATS, NULL, NULL},
+         LSK_KEY_REPEATS | LSK_KEY_LONG_LIST, NULL, NULL},
         {"step", "'p2:A when LUA'", "wait until it holds, then press; steps go in order",
          LSK_KEY_REPEATS, "steps", NULL},
         {"bot", "p2:FILE.lua", "plays once the steps are over, and may write RAM",
@@ -28,7 +29,7 @@ static bool read_step(struct lsk_scenario *scenario, const char *value, GError *
         return false;
     }
     g_auto(GStrv) parts = g_regex_split_simple(
-        "(?s)^\\s*([\\w, +]*?)(?:\\+(\\d+))?\\s+when\\s+(.*)", text, G_REGEX_RAW, 0);
+        "(?si)^\\s*([\\w, +]*?)(?:\\+\\s*(\\d+))?\\s+when\\s+(.*)", text, G_REGEX_RAW, 0);
     if (g_strv_length(parts) < 4) {
         return lsk_fail(error,
                         "'%s' is not WHO:KEYS+LENGTH when LUA, such as 'p2:START when menu == 2'",
@@ -55,14 +56,13 @@ static bool read_bot(struct lsk_scenario *scenario, const char *value, GError **
     if (file == NULL) {
         return false;
     }
-    const size_t size = g_bytes_get_size(file);
-    g_autofree char *text = g_strndup(size > 0 ? g_bytes_get_data(file, NULL) : "", size);
+    g_autofree char *text = lsk_decode_text(g_bytes_get_data(file, NULL), g_bytes_get_size(file));
     g_autofree char *name = g_path_get_basename(path);
-    if (strlen(text) != size) {
+    if (text == NULL) {
         return lsk_fail(error, "%s is not Lua source. Save it as UTF-8 text", path);
     }
     model.name = name;
-    model.source = text + (g_str_has_prefix(text, "\xEF\xBB\xBF") ? 3 : 0);
+    model.source = text;
     const struct lsk_snippet *bot = lsk_scenario_add_snippet(scenario, &model, error);
     for (uint32_t player = 0; player < scenario->players; player++) {
         if (lsk_has_player(model.players, player)) {
@@ -90,18 +90,53 @@ static bool read_random_from(struct lsk_scenario *scenario, const char *value, G
     return read;
 }
 
-bool lsk_scenario_read_input(struct lsk_scenario *scenario, GError **error) {
-    GArray *presses = g_array_new(FALSE, FALSE, sizeof(struct lsk_press));
-    scenario->script.presses = presses;
-    const struct lsk_setting *setting = NULL;
-    for (guint at = 0; (setting = lsk_settings_next(scenario->settings, "press", &at)) != NULL;) {
-        struct lsk_press press;
-        if (!lsk_press_parse(setting->value, scenario->platform, scenario->players, &press,
-                             error)) {
-            return lsk_setting_blame(setting, error);
-        }
-        g_array_append_val(presses, press);
+static bool read_press(struct lsk_scenario *scenario, const char *value, GError **error) {
+    struct lsk_press press;
+    const bool read = lsk_press_parse(value, scenario->platform, scenario->players, &press, error);
+    if (read) {
+        g_array_append_vals((GArray *)scenario->script.presses, &press, 1);
     }
+    return read;
+}
+
+/* Under every seed, on each console that it names. */
+static bool comes_too_late(const struct lsk_scenario *scenario, const struct lsk_press *press) {
+    const lsk_time after_boot = (lsk_time)press->frame * LSK_CLOCKS_PER_FRAME;
+    for (uint32_t player = 0; player < scenario->players; player++) {
+        if (lsk_has_player(press->players, player) &&
+            scenario->boot_skew.earliest[player] + after_boot < scenario->length) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void notice_late_presses(struct lsk_scenario *scenario) {
+    const GArray *presses = scenario->script.presses;
+    g_autofree char *first = NULL;
+    uint32_t count = 0;
+    for (guint index = 0; index < presses->len; index++) {
+        const struct lsk_press *press = &g_array_index(presses, struct lsk_press, index);
+        if (comes_too_late(scenario, press) && count++ == 0) {
+            first = lsk_press_format(press);
+        }
+    }
+    if (count > 0) {
+        g_autofree char *more = count > 1 ? g_strdup_printf(" and %u more", count - 1) : NULL;
+        g_autofree char *length = lsk_format_time(scenario->length);
+        g_ptr_array_add(
+            scenario->notices,
+            g_strdup_printf("the run ends after %s, before the press %s%s. Give it more time",
+                            length, first, more != NULL ? more : ""));
+    }
+}
+
+bool lsk_scenario_read_input(struct lsk_scenario *scenario, GError **error) {
+    scenario->script.presses = g_array_new(FALSE, FALSE, sizeof(struct lsk_press));
+    if (!lsk_scenario_read_each(scenario, "press", read_press, error)) {
+        return false;
+    }
+    notice_late_presses(scenario);
     if (lsk_settings_is_on(scenario->settings, "random-input")) {
         scenario->script.random_keys = lsk_all_keys(scenario->platform);
     }

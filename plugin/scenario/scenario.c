@@ -3,6 +3,7 @@
 #include "base/random.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     DEFAULT_SECONDS = 60,
@@ -22,6 +23,26 @@ const struct lsk_key_group LSK_RUN_KEYS = {
     },
 };
 
+bool lsk_scenario_read_each(struct lsk_scenario *scenario, const char *key, lsk_value_reader *read,
+                            GError **error) {
+    const struct lsk_setting *setting = NULL;
+    for (guint at = 0; (setting = lsk_settings_next(scenario->settings, key, &at)) != NULL;) {
+        if (!read(scenario, setting->value, error)) {
+            return lsk_setting_blame(setting, error);
+        }
+    }
+    return true;
+}
+
+const char *lsk_scenario_take_players(const struct lsk_scenario *scenario, const char *value,
+                                      uint8_t *players, GError **error) {
+    const size_t length = lsk_players_prefix_length(value);
+    g_autofree char *who = length > 0 ? g_strndup(value, length - 1) : g_strdup("all");
+    return lsk_parse_players(who, scenario->players, players, error)
+               ? value + length + strspn(value + length, " ")
+               : NULL;
+}
+
 bool lsk_scenario_read_time(const struct lsk_scenario *scenario, const char *name, lsk_time *time,
                             GError **error) {
     const struct lsk_setting *setting = lsk_settings_get(scenario->settings, name);
@@ -35,8 +56,7 @@ static bool read_run(struct lsk_scenario *scenario, GError **error) {
     const struct lsk_settings *settings = scenario->settings;
     const struct lsk_setting *seed = lsk_settings_get(settings, "seed");
     const struct lsk_setting *expect = lsk_settings_get(settings, "expect");
-    const uint64_t most_frames =
-        (uint64_t)LSK_MAX_HOURS * 3600 * LSK_CLOCKS_PER_SECOND / LSK_CLOCKS_PER_FRAME;
+    const uint64_t most_frames = LSK_LONGEST_TIME / LSK_CLOCKS_PER_FRAME;
     uint64_t frames = 0;
     uint32_t verdict = LSK_VERDICT_PASS;
     if (expect != NULL && !lsk_setting_choose(expect->value, LSK_VERDICT_NAMES, &verdict, error)) {
@@ -46,7 +66,8 @@ static bool read_run(struct lsk_scenario *scenario, GError **error) {
         return false;
     }
     scenario->expect = verdict;
-    scenario->seed = seed != NULL ? lsk_seed_from_text(seed->value) : 1;
+    g_autofree char *seed_text = g_strstrip(g_strdup(seed != NULL ? seed->value : "1"));
+    scenario->seed = lsk_seed_from_text(seed_text);
     scenario->reference = lsk_settings_is_on(settings, "reference");
     scenario->length = frames != 0 ? frames * LSK_CLOCKS_PER_FRAME
                                    : (lsk_time)DEFAULT_SECONDS * LSK_CLOCKS_PER_SECOND;
@@ -60,7 +81,8 @@ struct lsk_scenario *lsk_scenario_new(const struct lsk_settings *settings, GErro
     scenario->notices = g_ptr_array_new_with_free_func(g_free);
     scenario->roms = g_ptr_array_new_with_free_func((GDestroyNotify)lsk_rom_free);
     scenario->rules = g_array_new(FALSE, FALSE, sizeof(struct lsk_rule));
-    const bool read = lsk_scenario_read_consoles(scenario, error) && read_run(scenario, error) &&
+    const bool read = lsk_scenario_read_consoles(scenario, error) &&
+                      lsk_scenario_read_boot_skew(scenario, error) && read_run(scenario, error) &&
                       lsk_scenario_read_faults(scenario, error) &&
                       lsk_scenario_read_checks(scenario, error) &&
                       lsk_scenario_read_input(scenario, error);

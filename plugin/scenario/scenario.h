@@ -56,12 +56,21 @@ struct lsk_rule_context lsk_scenario_rule_context(const struct lsk_scenario *sce
 struct lsk_settings *lsk_scenario_pin(const struct lsk_scenario *scenario, uint64_t seed,
                                       enum lsk_verdict expect);
 
+/* Reads one value of a key into the scenario. */
+typedef bool lsk_value_reader(struct lsk_scenario *scenario, const char *value, GError **error);
+/* Calls `read` for each value of a key, and blames the setting for any error. */
+bool lsk_scenario_read_each(struct lsk_scenario *scenario, const char *key, lsk_value_reader *read,
+                            GError **error);
+/* Returns what follows a leading "p2:", or NULL on error. With no such prefix, it means all. */
+const char *lsk_scenario_take_players(const struct lsk_scenario *scenario, const char *value,
+                                      uint8_t *players, GError **error);
 /* Leaves `*time` alone if the key is not given. */
 bool lsk_scenario_read_time(const struct lsk_scenario *scenario, const char *name, lsk_time *time,
                             GError **error);
 
 /* The steps of lsk_scenario_new, in order. Each reads one group of keys. */
 bool lsk_scenario_read_consoles(struct lsk_scenario *scenario, GError **error);
+bool lsk_scenario_read_boot_skew(struct lsk_scenario *scenario, GError **error);
 bool lsk_scenario_read_faults(struct lsk_scenario *scenario, GError **error);
 bool lsk_scenario_read_input(struct lsk_scenario *scenario, GError **error);
 bool lsk_scenario_read_checks(struct lsk_scenario *scenario, GError **error);

@@ -23,11 +23,13 @@ const struct lsk_key_spec *lsk_key_find(const struct lsk_key_group *const *group
     return NULL;
 }
 
-char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name) {
+char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name, uint32_t unfit) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (; *groups != NULL; groups++) {
         for (const struct lsk_key_spec *key = (*groups)->keys; key->name != NULL; key++) {
-            g_ptr_array_add(names, (gpointer)key->name);
+            if ((key->flags & unfit) == 0) {
+                g_ptr_array_add(names, (gpointer)key->name);
+            }
         }
     }
     return lsk_suggest(name, (const char *const *)names->pdata, names->len);
@@ -69,12 +71,16 @@ void lsk_settings_free(struct lsk_settings *settings) {
 }
 
 static void remove_entries(struct lsk_settings *settings, const char *name, bool from_file_only) {
-    for (guint index = settings->entries->len; index-- > 0;) {
-        const struct lsk_setting *setting = g_ptr_array_index(settings->entries, index);
-        if ((setting->from_file || !from_file_only) && g_strcmp0(setting->key->name, name) == 0) {
-            g_ptr_array_remove_index(settings->entries, index);
+    gpointer *entries = settings->entries->pdata;
+    guint kept = 0;
+    for (guint index = 0; index < settings->entries->len; index++) {
+        struct lsk_setting *setting = entries[index];
+        if ((from_file_only && !setting->from_file) || g_strcmp0(setting->key->name, name) != 0) {
+            entries[index] = entries[kept];
+            entries[kept++] = setting;
         }
     }
+    g_ptr_array_set_size(settings->entries, (gint)kept);
 }
 
 void lsk_settings_remove(struct lsk_settings *settings, const char *name) {
@@ -152,39 +158,4 @@ size_t lsk_players_prefix_length(const char *value) {
     const size_t length =
         g_ascii_strncasecmp(value, "all", 3) == 0 ? 3 : strspn(value, "pP0123456789,");
     return length >= 2 && value[length] == ':' && !g_ascii_isdigit(value[0]) ? length + 1 : 0;
-}
-
-char *lsk_shell_word(const char *argument) {
-    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "%+,-./:=@_";
-    const bool is_plain = argument[0] != '\0' && argument[strspn(argument, plain)] == '\0';
-    return is_plain ? g_strdup(argument) : g_shell_quote(argument);
-}
-
-static void append_argument(GString *text, const char *argument) {
-    g_autofree char *quoted = lsk_shell_word(argument);
-    g_string_append_printf(text, "%s%s", text->len > 0 ? " " : "", quoted);
-}
-
-char *lsk_settings_to_arguments(const struct lsk_settings *settings) {
-    GString *text = g_string_new(NULL);
-    if (settings->file != NULL) {
-        append_argument(text, settings->file);
-    }
-    for (guint index = 0; index < settings->entries->len; index++) {
-        const struct lsk_setting *setting = g_ptr_array_index(settings->entries, index);
-        const struct lsk_key_spec *key = setting->key;
-        if (setting->from_file ||
-            (key->flags & (LSK_KEY_NO_REPLAY | LSK_KEY_FLAG_ONLY | LSK_KEY_FILE_ONLY)) != 0) {
-            continue;
-        }
-        const bool is_off = key->argument == NULL && strcmp(setting->value, "false") == 0;
-        g_autofree char *flag = g_strconcat(is_off ? "--no-" : "--", key->name, NULL);
-        if (settings->file != NULL || strcmp(key->name, "rom") != 0) {
-            append_argument(text, flag);
-        }
-        if (key->argument != NULL) {
-            append_argument(text, setting->value);
-        }
-    }
-    return g_string_free(text, FALSE);
 }

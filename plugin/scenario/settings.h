@@ -15,6 +15,7 @@ enum lsk_key_flags {
     LSK_KEY_FILE_ONLY = 1 << 2,
     LSK_KEY_FLAG_ONLY = 1 << 3, /* names an output, which someone else's file must not choose */
     LSK_KEY_NO_REPLAY = 1 << 4, /* has no bearing on one run */
+    LSK_KEY_LONG_LIST = 1 << 5, /* programs write it, so a file may hold very many */
 };
 
 struct lsk_key_spec {
@@ -44,8 +45,9 @@ extern const struct lsk_key_group *const LSK_SCENARIO_KEYS[];
 /* `groups` ends with NULL. Letter case, and `_` for `-`, count for nothing. */
 const struct lsk_key_spec *lsk_key_find(const struct lsk_key_group *const *groups,
                                         const char *name);
-/* " Did you mean ...?" or "". The caller frees it. */
-char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name);
+/* " Did you mean ...?" or "", among the keys with none of the flags `unfit`. The caller frees it.
+ */
+char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name, uint32_t unfit);
 
 struct lsk_setting {
     const struct lsk_key_spec *key;
@@ -92,6 +94,8 @@ size_t lsk_players_prefix_length(const char *value);
 
 /* Quoted only if a shell needs it. The caller frees it. */
 char *lsk_shell_word(const char *argument);
+/* The same for a path, which must not pass for a flag. */
+char *lsk_shell_path(const char *path);
 /* The arguments of `run`, quoted for a shell, that make these settings. The caller frees them. */
 char *lsk_settings_to_arguments(const struct lsk_settings *settings);
 

@@ -22,13 +22,6 @@ char *lsk_snippet_title(const struct lsk_snippet *snippet) {
                            strlen(snippet->source) > LONGEST_TITLE ? "..." : "");
 }
 
-const char *lsk_scenario_take_players(const struct lsk_scenario *scenario, const char *value,
-                                      uint8_t *players, GError **error) {
-    const size_t length = lsk_players_prefix_length(value);
-    g_autofree char *who = length > 0 ? g_strndup(value, length - 1) : g_strdup("all");
-    return lsk_parse_players(who, scenario->players, players, error) ? value + length : NULL;
-}
-
 /* Consoles that share a ROM share its names, so one of them speaks for the rest. */
 static bool vet(const struct lsk_scenario *scenario, const struct lsk_snippet *snippet,
                 GError **error) {

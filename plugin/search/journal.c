@@ -1,5 +1,8 @@
 #include "search/journal.h"
 
+#include "base/files.h"
+#include "search/sheet.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -11,6 +14,7 @@
 enum {
     FORMAT = 1,
     MOST_HEAD_BYTES = 256,
+    MOST_LINE_BYTES = 64 << 20,
 };
 
 struct lsk_journal {
@@ -30,9 +34,8 @@ bool lsk_journal_exists(const char *folder) {
     return stat(path, &status) == 0 && status.st_size > 0;
 }
 
-static FILE *open_to_read(const char *folder, GError **error) {
-    g_autofree char *path = path_in(folder);
-    FILE *file = fopen(path, "r");
+static FILE *open_to_read(const char *path, GError **error) {
+    FILE *file = fopen(path, "re");
     if (file == NULL) {
         lsk_fail(error, "cannot open %s: %s. Give a campaign's --out folder", path,
                  g_strerror(errno));
@@ -40,14 +43,34 @@ static FILE *open_to_read(const char *folder, GError **error) {
     return file;
 }
 
+/* With its end, if it has one within `most` bytes. False at the end of the file. */
+static bool read_line(FILE *file, size_t most, GString *line) {
+    g_string_truncate(line, 0);
+    for (int byte = 0; byte != '\n' && line->len < most && (byte = getc_unlocked(file)) != EOF;) {
+        g_string_append_c(line, (char)byte);
+    }
+    return line->len > 0;
+}
+
+/* NULL unless the line is one JSON value and no more. */
+static json_object *parse_line(const GString *line) {
+    g_autofree char *text = lsk_decode_text(line->str, line->len);
+    json_tokener *tokener = json_tokener_new();
+    json_tokener_set_flags(tokener, JSON_TOKENER_STRICT);
+    json_object *record = text != NULL ? json_tokener_parse_ex(tokener, text, -1) : NULL;
+    json_tokener_free(tokener);
+    return record;
+}
+
 bool lsk_journal_read_head(const char *folder, struct lsk_journal_head *head, GError **error) {
-    g_autoptr(FILE) file = open_to_read(folder, error);
+    g_autofree char *path = path_in(folder);
+    g_autoptr(FILE) file = open_to_read(path, error);
     if (file == NULL) {
         return false;
     }
-    char line[MOST_HEAD_BYTES];
+    g_autoptr(GString) line = g_string_new(NULL);
     g_autoptr(json_object) record =
-        fgets(line, sizeof line, file) != NULL ? json_tokener_parse(line) : NULL;
+        read_line(file, MOST_HEAD_BYTES, line) ? parse_line(line) : NULL;
     *head = (struct lsk_journal_head){
         lsk_record_number(record, "kind"),
         lsk_record_number(record, "identity"),
@@ -56,22 +79,44 @@ bool lsk_journal_read_head(const char *folder, struct lsk_journal_head *head, GE
     };
     return (lsk_record_number(record, "linksoak") == FORMAT && head->shard >= 1 &&
             head->shard <= head->shards) ||
-           lsk_fail(error, "the runs.jsonl in %s is not a campaign's, or is of another version",
-                    folder);
+           lsk_fail(error,
+                    "%s:1: this is not a campaign's first line, or is of another version. Run the "
+                    "campaign again",
+                    path);
+}
+
+/* If the campaign was killed in mid-line, `*whole` is the length of the lines before that one. */
+static bool read_records(const char *path, const struct lsk_journal_reader *reader, off_t *whole,
+                         GError **error) {
+    g_autoptr(FILE) file = open_to_read(path, error);
+    g_autoptr(GString) line = g_string_new(NULL);
+    *whole = 0;
+    for (uint64_t number = 1; file != NULL && read_line(file, MOST_LINE_BYTES, line); number++) {
+        g_autoptr(json_object) record = parse_line(line);
+        if (number > 1 && lsk_sheet_takes(record)) {
+            reader->visit(reader->context, record);
+        } else if (number > 1 && feof(file)) {
+            break;
+        } else if (number > 1 && strspn(line->str, " \t\r\n") < line->len) {
+            /* It may have been a failure, so the rest must not pass without it. */
+            return lsk_fail(error,
+                            "%s:%" PRIu64 ": the line is damaged. Delete it, and go on by --resume",
+                            path, number);
+        }
+        *whole += (off_t)line->len;
+    }
+    return file != NULL;
 }
 
 bool lsk_journal_read(const char *folder, const struct lsk_journal_reader *reader, GError **error) {
-    g_autoptr(FILE) file = open_to_read(folder, error);
-    g_autofree char *line = NULL;
-    size_t room = 0;
-    /* A line that was cut short does not parse, and its run is simply not done yet. */
-    for (bool is_head = true; file != NULL && getline(&line, &room, file) > 0; is_head = false) {
-        g_autoptr(json_object) record = is_head ? NULL : json_tokener_parse(line);
-        if (json_object_is_type(record, json_type_object)) {
-            reader->visit(reader->context, record);
-        }
-    }
-    return file != NULL;
+    g_autofree char *path = path_in(folder);
+    off_t whole = 0;
+    return read_records(path, reader, &whole, error);
+}
+
+static bool fail_to_write(const struct lsk_journal *journal, GError **error) {
+    return lsk_fail(error, "cannot write %s: %s. What was finished is kept: go on with --resume",
+                    journal->path, g_strerror(errno));
 }
 
 static bool write_line(struct lsk_journal *journal, const char *text, GError **error) {
@@ -80,9 +125,10 @@ static bool write_line(struct lsk_journal *journal, const char *text, GError **e
     for (const char *rest = line; *rest != '\0';) {
         const ssize_t count = TEMP_FAILURE_RETRY(write(journal->file, rest, strlen(rest)));
         if (count < 0) {
-            lsk_fail(error, "cannot write %s: %s. What was finished is kept: go on with --resume",
-                     journal->path, g_strerror(errno));
-            G_GNUC_UNUSED const int ignored = ftruncate(journal->file, before);
+            fail_to_write(journal, error);
+            if (ftruncate(journal->file, before) != 0) {
+                g_prefix_error(error, "a line is cut short: ");
+            }
             return false;
         }
         rest += count;
@@ -105,8 +151,7 @@ static bool begin(struct lsk_journal *journal, const struct lsk_journal_head *he
     return lsk_journal_append(journal, record, error);
 }
 
-static bool go_on(struct lsk_journal *journal, const char *folder,
-                  const struct lsk_journal_head *head, GError **error) {
+static bool check_head(const char *folder, const struct lsk_journal_head *head, GError **error) {
     struct lsk_journal_head found;
     if (!lsk_journal_read_head(folder, &found, error)) {
         return false;
@@ -117,14 +162,18 @@ static bool go_on(struct lsk_journal *journal, const char *folder,
                         "Give another --out",
                         folder);
     }
-    if (found.shard != head->shard || found.shards != head->shards) {
-        return lsk_fail(error, "%s holds shard %" PRIu64 "/%" PRIu64 ": give that as --shard",
-                        folder, found.shard, found.shards);
-    }
+    return (found.shard == head->shard && found.shards == head->shards) ||
+           lsk_fail(error, "%s holds shard %" PRIu64 "/%" PRIu64 ": give that as --shard", folder,
+                    found.shard, found.shards);
+}
+
+/* Drops a line that was cut short, whose run is simply not done yet. */
+static bool end_last_line(struct lsk_journal *journal, off_t whole, GError **error) {
     char last = '\0';
-    const off_t end = lseek(journal->file, 0, SEEK_END);
-    return (pread(journal->file, &last, 1, end - 1) == 1 && last == '\n') ||
-           write_line(journal, "", error);
+    if (ftruncate(journal->file, whole) != 0 || pread(journal->file, &last, 1, whole - 1) != 1) {
+        return fail_to_write(journal, error);
+    }
+    return last == '\n' || write_line(journal, "", error);
 }
 
 /* This kind of lock does not pass to workers, but it goes when the process closes the file. */
@@ -154,8 +203,9 @@ static bool take(struct lsk_journal *journal, const char *folder,
                         "give another --out",
                         folder);
     }
-    return go_on(journal, folder, head, error) && lsk_journal_read(folder, resume, error) &&
-           lock(journal, folder, error);
+    off_t whole = 0;
+    return check_head(folder, head, error) && read_records(journal->path, resume, &whole, error) &&
+           lock(journal, folder, error) && end_last_line(journal, whole, error);
 }
 
 struct lsk_journal *lsk_journal_open(const char *folder, const struct lsk_journal_head *head,

@@ -14,7 +14,8 @@ struct lsk_journal_head {
     uint64_t shards;
 };
 
-/* Is shown each whole record after the head. */
+/* Is shown each record after the head. A last line that was cut short is left out; any other
+ * damage is an error. */
 struct lsk_journal_reader {
     void (*visit)(void *context, json_object *record);
     void *context;

@@ -58,6 +58,16 @@ static void enter(void *context, json_object *record) {
     lsk_sheet_enter(context, record, &result);
 }
 
+static bool has_specimens(const struct lsk_sheet *sheet) {
+    g_autoptr(GPtrArray) symptoms = lsk_sheet_symptoms(sheet);
+    for (guint index = 0; index < symptoms->len; index++) {
+        if (lsk_sheet_specimen(sheet, g_ptr_array_index(symptoms, index)) == NULL) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_shards(const GPtrArray *folders, struct lsk_sheet *sheet, GError **error) {
     uint64_t planned = 0;
     for (guint index = 0; index < folders->len; index++) {
@@ -74,6 +84,10 @@ static bool read_shards(const GPtrArray *folders, struct lsk_sheet *sheet, GErro
                             (char *)folders->pdata[0]);
         }
         planned = lsk_record_number(sheet->end, "planned");
+        if (!has_specimens(sheet)) {
+            return lsk_fail(error, "%s has lost the file of a failure: write it again by --resume",
+                            folder);
+        }
     }
     return true;
 }

@@ -1,11 +1,11 @@
 #include "search/pack.h"
 
+#include "mgba/rom.h"
 #include "scenario/file.h"
+#include "symbols/symbols.h"
 
 #include <errno.h>
 #include <string.h>
-
-static const char *const SYMBOL_SUFFIXES[] = {".elf", ".sym", ".noi", ".cdb", ".map"};
 
 static bool copy_into(const char *path, const char *folder, GError **error) {
     g_autofree char *name = g_path_get_basename(path);
@@ -16,32 +16,23 @@ static bool copy_into(const char *path, const char *folder, GError **error) {
            g_file_set_contents(target, contents, (gssize)size, error);
 }
 
-/* game.elf and game.gba.elf, in either case, belong to game.gba. */
-static bool holds_symbols_of(const char *name, const char *rom) {
-    const char *dot = strrchr(rom, '.');
-    const size_t stem = dot != NULL ? (size_t)(dot - rom) : strlen(rom);
-    g_autofree char *lower = g_ascii_strdown(name, -1);
-    for (size_t index = 0; index < G_N_ELEMENTS(SYMBOL_SUFFIXES); index++) {
-        if (g_str_has_suffix(lower, SYMBOL_SUFFIXES[index])) {
-            return g_ascii_strncasecmp(name, rom, stem) == 0 && name[stem] == '.';
-        }
+static bool copy_symbols(const char *rom_path, const char *folder, GError **error) {
+    struct lsk_rom *rom = lsk_rom_open(rom_path, error);
+    g_autoptr(GPtrArray) paths = rom != NULL ? lsk_symbol_files_beside(rom) : NULL;
+    lsk_rom_free(rom);
+    bool copied = paths != NULL;
+    for (guint index = 0; copied && index < paths->len; index++) {
+        copied = copy_into(g_ptr_array_index(paths, index), folder, error);
     }
-    return false;
+    return copied;
 }
 
-static bool copy_with_symbols(const char *path, const char *folder, GError **error) {
-    g_autofree char *home = g_path_get_dirname(path);
-    g_autofree char *rom = g_path_get_basename(path);
+static bool copy_input(const char *key, const char *path, const char *folder, GError **error) {
     if (g_mkdir_with_parents(folder, 0777) != 0) {
         return lsk_fail(error, "cannot make %s: %s", folder, g_strerror(errno));
     }
-    g_autoptr(GDir) neighbours = g_dir_open(home, 0, error);
-    bool copied = neighbours != NULL && copy_into(path, folder, error);
-    for (const char *name = NULL; copied && (name = g_dir_read_name(neighbours)) != NULL;) {
-        g_autofree char *neighbour = g_build_filename(home, name, NULL);
-        copied = !holds_symbols_of(name, rom) || copy_into(neighbour, folder, error);
-    }
-    return copied;
+    return copy_into(path, folder, error) &&
+           (strcmp(key, "rom") != 0 || copy_symbols(path, folder, error));
 }
 
 bool lsk_pack(const struct lsk_settings *settings, const char *folder, GError **error) {
@@ -60,7 +51,7 @@ bool lsk_pack(const struct lsk_settings *settings, const char *folder, GError **
         g_autofree char *place = g_strdup_printf("%s/%s-%u", folder, setting->key->name, ++count);
         g_autofree char *name = g_path_get_basename(old + prefix);
         setting->value = g_strdup_printf("%.*s%s/%s", (int)prefix, old, place, name);
-        if (!copy_with_symbols(old + prefix, place, error)) {
+        if (!copy_input(setting->key->name, old + prefix, place, error)) {
             return false;
         }
     }

@@ -1,8 +1,8 @@
 #include "search/record.h"
 
-static json_object *new_text(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_object_new_string(valid);
+json_object *lsk_record_new_text(const char *text) {
+    g_autofree char *valid = text != NULL ? g_utf8_make_valid(text, -1) : NULL;
+    return valid != NULL ? json_object_new_string(valid) : NULL;
 }
 
 static const char *text_of(json_object *value) {
@@ -14,13 +14,13 @@ void lsk_record_set_number(json_object *record, const char *key, uint64_t number
 }
 
 void lsk_record_set_text(json_object *record, const char *key, const char *text) {
-    json_object_object_add(record, key, new_text(text));
+    json_object_object_add(record, key, lsk_record_new_text(text));
 }
 
 void lsk_record_set_texts(json_object *record, const char *key, const GPtrArray *texts) {
     json_object *list = json_object_new_array();
     for (guint index = 0; index < texts->len; index++) {
-        json_object_array_add(list, new_text(g_ptr_array_index(texts, index)));
+        json_object_array_add(list, lsk_record_new_text(g_ptr_array_index(texts, index)));
     }
     json_object_object_add(record, key, list);
 }

@@ -8,6 +8,9 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_object, json_object_put)
 
+/* With any broken UTF-8 replaced. NULL is JSON's null, here and for lsk_record_set_text(). */
+json_object *lsk_record_new_text(const char *text);
+
 void lsk_record_set_number(json_object *record, const char *key, uint64_t number);
 void lsk_record_set_text(json_object *record, const char *key, const char *text);
 void lsk_record_set_texts(json_object *record, const char *key, const GPtrArray *texts);

@@ -94,6 +94,18 @@ static void enter_result(struct lsk_sheet *sheet, const struct lsk_result *resul
     }
 }
 
+bool lsk_sheet_takes(const json_object *record) {
+    static const char *const marks[] = {"planned", "lost", "specimen"};
+    for (size_t index = 0; index < G_N_ELEMENTS(marks); index++) {
+        if (json_object_object_get_ex(record, marks[index], NULL)) {
+            return true;
+        }
+    }
+    struct lsk_result result;
+    return json_object_object_get_ex(record, "run", NULL) &&
+           lsk_result_from_record(&result, record);
+}
+
 bool lsk_sheet_enter(struct lsk_sheet *sheet, json_object *record, struct lsk_result *result) {
     g_clear_pointer(&sheet->end, json_object_put);
     if (json_object_object_get_ex(record, "planned", NULL)) {
@@ -135,13 +147,13 @@ GPtrArray *lsk_sheet_symptoms(const struct lsk_sheet *sheet) {
 
 char *lsk_run_command(const char *program, const char *path) {
     g_autofree char *first = lsk_shell_word(program);
-    g_autofree char *plain = path[0] == '-' ? g_strconcat("./", path, NULL) : g_strdup(path);
-    g_autofree char *last = lsk_shell_word(plain);
+    g_autofree char *last = lsk_shell_path(path);
     return g_strconcat(first, " run ", last, NULL);
 }
 
 static struct lsk_group *new_group(const struct lsk_symptom *symptom, const json_object *specimen,
                                    const char *folder, const char *program) {
+    g_autofree char *file = g_path_get_basename(lsk_record_text(specimen, "file"));
     struct lsk_group *group = g_new0(struct lsk_group, 1);
     *group = (struct lsk_group){
         .verdict = symptom->shortest.verdict,
@@ -150,7 +162,7 @@ static struct lsk_group *new_group(const struct lsk_symptom *symptom, const json
         .first_run = symptom->first_run,
         .seed = symptom->shortest.seed,
         .message = g_strdup(lsk_record_text(specimen, "message")),
-        .scenario = g_build_filename(folder, lsk_record_text(specimen, "file"), NULL),
+        .scenario = g_build_filename(folder, file, NULL),
         .needs = g_strdup(lsk_record_text(specimen, "needs")),
         .rules = g_ptr_array_new_with_free_func(g_free),
         .found_faults = lsk_count_faults(symptom->shortest.faults),

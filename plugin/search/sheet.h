@@ -38,6 +38,8 @@ void lsk_sheet_free(struct lsk_sheet *sheet);
 typedef struct lsk_sheet lsk_sheet;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(lsk_sheet, lsk_sheet_free)
 
+/* Whether it is one of the four. NULL is not. */
+bool lsk_sheet_takes(const json_object *record);
 /* True if the record is a result that the sheet did not have; it is then in `result`. */
 bool lsk_sheet_enter(struct lsk_sheet *sheet, json_object *record, struct lsk_result *result);
 bool lsk_sheet_has_run(const struct lsk_sheet *sheet, uint64_t run);

@@ -1,6 +1,5 @@
 /* From an address to the code or the variable there. */
 #include "symbols/dwarf.h"
-#include "symbols/elf.h"
 #include "symbols/names.h"
 #include "symbols/place.h"
 
@@ -31,7 +30,7 @@ char *lsk_symbols_describe_code(struct lsk_symbols *symbols, struct lsk_address 
     if (!function) {
         return lsk_address_text(symbols->platform, address);
     }
-    const struct lsk_dwarf *dwarf = lsk_elf_dwarf(symbols->elf);
+    const struct lsk_dwarf *dwarf = symbols->dwarf;
     char *text = dwarf ? lsk_dwarf_describe(dwarf, function, address.offset) : NULL;
     if (text) {
         return text;

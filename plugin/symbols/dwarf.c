@@ -195,15 +195,12 @@ static bool is_also_inlined(Dwarf_Die *function) {
            (how == DW_INL_inlined || how == DW_INL_declared_inlined);
 }
 
-static uint32_t size_of(Dwarf_Die *die, uint32_t address) {
-    Dwarf_Die type;
-    Dwarf_Word value = 0;
-    if (dwarf_tag(die) == DW_TAG_subprogram) {
-        return dwarf_highpc(die, &value) == 0 ? (uint32_t)value - address : 0;
+static uint32_t size_of(struct lsk_dwarf *dwarf, Dwarf_Die *die, uint32_t address) {
+    Dwarf_Addr end = 0;
+    if (dwarf_tag(die) != DW_TAG_subprogram) {
+        return lsk_dwarf_variable_size(dwarf, die);
     }
-    bool is_known =
-        lsk_dwarf_follow(die, DW_AT_type, &type) && dwarf_aggregate_size(&type, &value) == 0;
-    return is_known ? (uint32_t)value : 0;
+    return dwarf_highpc(die, &end) == 0 ? (uint32_t)end - address : 0;
 }
 
 static void add_definition(struct lsk_dwarf *dwarf, const struct definition *definition) {
@@ -212,7 +209,7 @@ static void add_definition(struct lsk_dwarf *dwarf, const struct definition *def
         return;
     }
     g_autofree char *name = lsk_dwarf_name(dwarf, &die);
-    uint32_t size = size_of(&die, definition->address);
+    uint32_t size = size_of(dwarf, &die, definition->address);
     lsk_table_add(dwarf->symbols, (struct lsk_symbol){
                                       .name = name,
                                       .file = definition->file,
@@ -273,21 +270,30 @@ void lsk_dwarf_free(struct lsk_dwarf *dwarf) {
     g_free(dwarf);
 }
 
-void lsk_dwarf_adopt_constants(const struct lsk_dwarf *dwarf) {
+/* From each whole name to the offset of a constant that has it, if any symbol's name ends so. */
+static GHashTable *constants_by_name(const struct lsk_dwarf *dwarf) {
+    GHashTable *offsets = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < dwarf->constants->len; i++) {
         Dwarf_Off offset = g_array_index(dwarf->constants, Dwarf_Off, i);
         Dwarf_Die die;
-        if (!dwarf_offdie(dwarf->file, offset, &die) || dwarf_tag(&die) != DW_TAG_variable ||
-            !dwarf_diename(&die)) {
-            continue;
+        if (dwarf_offdie(dwarf->file, offset, &die) && dwarf_tag(&die) == DW_TAG_variable &&
+            dwarf_diename(&die) && lsk_table_namesakes(dwarf->symbols, dwarf_diename(&die))) {
+            g_hash_table_insert(offsets, lsk_dwarf_name(dwarf, &die), GSIZE_TO_POINTER(offset));
         }
-        for (struct lsk_symbol *s = lsk_table_namesakes(dwarf->symbols, dwarf_diename(&die)); s;
-             s = s->namesake) {
-            g_autofree char *name =
-                s->die_offset || s->is_code ? NULL : lsk_dwarf_name(dwarf, &die);
-            if (name && g_str_equal(name, s->name) && size_of(&die, 0) == s->size) {
-                s->die_offset = offset;
-            }
+    }
+    return offsets;
+}
+
+void lsk_dwarf_adopt_constants(struct lsk_dwarf *dwarf) {
+    g_autoptr(GHashTable) offsets = constants_by_name(dwarf);
+    for (guint i = 0; i < dwarf->symbols->all->len; i++) {
+        struct lsk_symbol *symbol = dwarf->symbols->all->pdata[i];
+        Dwarf_Off offset = GPOINTER_TO_SIZE(g_hash_table_lookup(offsets, symbol->name));
+        Dwarf_Die die;
+        if (offset && !symbol->die_offset && !symbol->is_code &&
+            dwarf_offdie(dwarf->file, offset, &die) &&
+            lsk_dwarf_variable_size(dwarf, &die) == symbol->size) {
+            symbol->die_offset = offset;
         }
     }
 }

@@ -21,7 +21,7 @@ struct lsk_dwarf *lsk_dwarf_open(struct lsk_symbols *symbols, Elf *elf);
 void lsk_dwarf_free(struct lsk_dwarf *dwarf);
 
 /* gcc gives a C++ constant a value and no address, even when the symbol table has one. */
-void lsk_dwarf_adopt_constants(const struct lsk_dwarf *dwarf);
+void lsk_dwarf_adopt_constants(struct lsk_dwarf *dwarf);
 
 void lsk_dwarf_index_constants(struct lsk_dwarf *dwarf);
 
@@ -33,6 +33,9 @@ void lsk_dwarf_complete(struct lsk_dwarf *dwarf, Dwarf_Die *die);
 
 /* The type of the variable described at `die_offset`, with all that it holds and points to. */
 const struct lsk_type *lsk_dwarf_type(struct lsk_dwarf *dwarf, uint64_t die_offset);
+
+/* Zero if it is not known. */
+uint32_t lsk_dwarf_variable_size(struct lsk_dwarf *dwarf, Dwarf_Die *variable);
 
 /* The DIE that `die` refers to by `attribute`. `target` may be `die`. */
 bool lsk_dwarf_follow(Dwarf_Die *die, unsigned attribute, Dwarf_Die *target);

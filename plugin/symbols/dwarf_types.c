@@ -94,6 +94,11 @@ static uint32_t size_of(struct lsk_dwarf *dwarf, Dwarf_Die type) {
     return dwarf_aggregate_size(&type, &size) == 0 ? count * (uint32_t)size : 0;
 }
 
+uint32_t lsk_dwarf_variable_size(struct lsk_dwarf *dwarf, Dwarf_Die *variable) {
+    Dwarf_Die type;
+    return find_type(dwarf, variable, &type) ? size_of(dwarf, type) : 0;
+}
+
 static const struct lsk_type *type_of(struct builder *builder, Dwarf_Die *owner) {
     struct lsk_dwarf *dwarf = builder->dwarf;
     Dwarf_Die die;

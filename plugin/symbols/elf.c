@@ -1,24 +1,20 @@
 #include "symbols/elf.h"
 
+#include "mgba/rom.h"
 #include "symbols/dwarf.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <gelf.h>
 #include <string.h>
-#include <unistd.h>
 
 enum {
-    CARTRIDGE = 0x08000000,
     CARTRIDGE_HEADER_BYTES = 0xC0,
+    LARGEST_IMAGE_BYTES = 32 << 20,
 };
 
 struct lsk_elf {
-    struct lsk_symbols *symbols;
-    const char *path;
-    int descriptor;
+    char *path;
+    char *bytes; /* a copy, since libelf writes where it unpacks a section */
     Elf *file;
-    struct lsk_dwarf *dwarf;
 };
 
 /* The next section after `*section` that has a header, or false. */
@@ -47,31 +43,25 @@ static bool check_headers(const struct lsk_elf *elf, GError **error) {
     bool has_header = elf->file && gelf_getehdr(elf->file, &header);
     if (has_header && (header.e_machine != EM_ARM || header.e_ident[EI_CLASS] != ELFCLASS32 ||
                        header.e_ident[EI_DATA] != ELFDATA2LSB)) {
-        return lsk_fail(error, "%s is not a GBA program: it is built for another processor.",
+        return lsk_fail(error, "%s is not a GBA program: it is built for another processor",
                         elf->path);
     }
     if (!has_header || is_truncated(elf->file, &header)) {
-        return lsk_fail(error, "%s is truncated or damaged: link the ROM again.", elf->path);
+        return lsk_fail(error, "%s is truncated or damaged: link the ROM again", elf->path);
     }
     if (header.e_type != ET_EXEC) {
-        return lsk_fail(error, "%s is not linked. Give the .elf that the ROM was made from.",
+        return lsk_fail(error, "%s is not linked. Give the .elf that the ROM was made from",
                         elf->path);
     }
     return true;
 }
 
-struct lsk_elf *lsk_elf_open(struct lsk_symbols *symbols, const char *path, GError **error) {
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        lsk_fail(error, "%s: %s.", path, g_strerror(errno));
-        return NULL;
-    }
+struct lsk_elf *lsk_elf_open(const char *path, GBytes *bytes, GError **error) {
     elf_version(EV_CURRENT);
     struct lsk_elf *elf = g_new(struct lsk_elf, 1);
-    *elf = (struct lsk_elf){.symbols = symbols,
-                            .path = lsk_table_intern(symbols, path),
-                            .descriptor = descriptor,
-                            .file = elf_begin(descriptor, ELF_C_READ_MMAP, NULL)};
+    elf->path = g_strdup(path);
+    elf->bytes = g_memdup2(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    elf->file = elf_memory(elf->bytes, g_bytes_get_size(bytes));
     if (!check_headers(elf, error)) {
         g_clear_pointer(&elf, lsk_elf_free);
     }
@@ -79,9 +69,9 @@ struct lsk_elf *lsk_elf_open(struct lsk_symbols *symbols, const char *path, GErr
 }
 
 void lsk_elf_free(struct lsk_elf *elf) {
-    g_clear_pointer(&elf->dwarf, lsk_dwarf_free);
     elf_end(elf->file);
-    close(elf->descriptor);
+    g_free(elf->bytes);
+    g_free(elf->path);
     g_free(elf);
 }
 
@@ -103,15 +93,32 @@ static uint64_t load_address(Elf *file, const GElf_Shdr *section) {
 static uint32_t image_start(Elf *file) {
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; next_section(file, &section, &header);) {
-        if (load_address(file, &header) >= CARTRIDGE) {
-            return CARTRIDGE;
+        if (load_address(file, &header) >= LSK_GBA_CARTRIDGE) {
+            return LSK_GBA_CARTRIDGE;
         }
     }
     return LSK_GBA_WORK_RAM;
 }
 
-bool lsk_elf_check_rom(const struct lsk_elf *elf, const uint8_t *rom, size_t size, GError **error) {
-    const uint8_t *file = (const uint8_t *)elf_rawfile(elf->file, NULL);
+/* The ROM that objcopy would make. */
+static GBytes *make_image(const struct lsk_elf *elf) {
+    g_autoptr(GArray) image = g_array_new(FALSE, TRUE, 1);
+    uint32_t start = image_start(elf->file);
+    GElf_Shdr header;
+    for (Elf_Scn *section = NULL; next_section(elf->file, &section, &header);) {
+        uint64_t at = load_address(elf->file, &header) - start;
+        if (at < LARGEST_IMAGE_BYTES) {
+            g_array_set_size(image, MAX(image->len, (guint)(at + header.sh_size)));
+            memcpy(image->data + at, elf->bytes + header.sh_offset, header.sh_size);
+        }
+    }
+    return g_bytes_new(image->data, image->len);
+}
+
+static bool check_image(const struct lsk_elf *elf, const char *rom_path, GBytes *image,
+                        GError **error) {
+    size_t size = 0;
+    const char *rom = g_bytes_get_data(image, &size);
     uint32_t start = image_start(elf->file);
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; next_section(elf->file, &section, &header);) {
@@ -119,15 +126,26 @@ bool lsk_elf_check_rom(const struct lsk_elf *elf, const uint8_t *rom, size_t siz
         for (uint64_t i = 0; address >= start && i < header.sh_size; i++) {
             uint64_t at = address - start + i;
             if (at >= CARTRIDGE_HEADER_BYTES &&
-                (at >= size || rom[at] != file[header.sh_offset + i])) {
+                (at >= size || rom[at] != elf->bytes[header.sh_offset + i])) {
                 return lsk_fail(error,
-                                "%s is from another build than the ROM: they differ at 0x%08X. "
-                                "Build both again, or run the .elf as the ROM.",
-                                elf->path, (uint32_t)(address + i));
+                                "%s is from another build than %s%s: they differ at 0x%08X. "
+                                "Build both again, or run the .elf as the ROM",
+                                elf->path, rom_path, at >= size ? ", or that is cut short" : "",
+                                (uint32_t)(address + i));
             }
         }
     }
     return true;
+}
+
+bool lsk_elf_check_rom(const struct lsk_elf *elf, const struct lsk_rom *rom, GError **error) {
+    if (!lsk_is_elf(rom->bytes)) {
+        return check_image(elf, rom->path, rom->bytes, error);
+    }
+    struct lsk_elf *program = lsk_elf_open(rom->path, rom->bytes, error);
+    g_autoptr(GBytes) image = program ? make_image(program) : NULL;
+    g_clear_pointer(&program, lsk_elf_free);
+    return image && check_image(elf, rom->path, image, error);
 }
 
 /* "_ZN4Link5stateE" is Link::state. NULL for templates, operators and the like, which only
@@ -165,8 +183,8 @@ static bool is_code(Elf *file, const GElf_Sym *entry) {
            (section.sh_flags & (SHF_EXECINSTR | SHF_WRITE)) == SHF_EXECINSTR;
 }
 
-static void add_symbol(struct lsk_elf *elf, const GElf_Sym *entry, const char *name,
-                       const char *file) {
+static void add_symbol(const struct lsk_elf *elf, struct lsk_symbols *symbols,
+                       const GElf_Sym *entry, const char *name, const char *file) {
     struct lsk_symbol symbol = {
         .name = name,
         .address = {(uint32_t)entry->st_value, LSK_BANK_MAPPED},
@@ -182,15 +200,16 @@ static void add_symbol(struct lsk_elf *elf, const GElf_Sym *entry, const char *n
         plain = g_strndup(name, strcspn(name, ".")); /* gcc numbers statics: "calls.0" */
     }
     symbol.is_hidden = plain != NULL;
-    lsk_table_add(elf->symbols, symbol);
+    lsk_table_add(symbols, symbol);
     if (plain) {
         symbol.name = plain;
         symbol.is_hidden = false;
-        lsk_table_add(elf->symbols, symbol);
+        lsk_table_add(symbols, symbol);
     }
 }
 
-static void read_symbol_table(struct lsk_elf *elf, Elf_Scn *section, const GElf_Shdr *header) {
+static void read_symbol_table(const struct lsk_elf *elf, struct lsk_symbols *symbols,
+                              Elf_Scn *section, const GElf_Shdr *header) {
     Elf_Data *data = elf_getdata(section, NULL);
     const char *file = NULL;
     GElf_Sym entry;
@@ -200,36 +219,26 @@ static void read_symbol_table(struct lsk_elf *elf, Elf_Scn *section, const GElf_
             continue; /* $a, $t and $d mark ARM code, Thumb code and data */
         }
         if (GELF_ST_TYPE(entry.st_info) == STT_FILE) {
-            file = lsk_table_intern(elf->symbols, name);
+            file = lsk_table_intern(symbols, name);
         } else if (entry.st_shndx != SHN_UNDEF && entry.st_value >= LSK_GBA_WORK_RAM &&
                    entry.st_value < LSK_GBA_MEMORY_END) {
-            add_symbol(elf, &entry, name, file);
+            add_symbol(elf, symbols, &entry, name, file);
         }
     }
 }
 
-void lsk_elf_index(struct lsk_elf *elf) {
-    elf->dwarf = lsk_dwarf_open(elf->symbols, elf->file);
+void lsk_elf_read_symbols(const struct lsk_elf *elf, struct lsk_symbols *symbols) {
+    symbols->dwarf = lsk_dwarf_open(symbols, elf->file);
     GElf_Shdr header;
     for (Elf_Scn *section = NULL; next_section(elf->file, &section, &header);) {
         if (header.sh_type == SHT_SYMTAB) {
-            read_symbol_table(elf, section, &header);
+            read_symbol_table(elf, symbols, section, &header);
         } else if (header.sh_flags & SHF_ALLOC) {
             struct lsk_address start = {(uint32_t)header.sh_addr, LSK_BANK_MAPPED};
-            lsk_table_add_section(elf->symbols, start, (uint32_t)header.sh_size);
+            lsk_table_add_section(symbols, start, (uint32_t)header.sh_size);
         }
     }
-    if (elf->dwarf) {
-        lsk_dwarf_adopt_constants(elf->dwarf);
+    if (symbols->dwarf) {
+        lsk_dwarf_adopt_constants(symbols->dwarf);
     }
-}
-
-void lsk_elf_index_constants(struct lsk_elf *elf) {
-    if (elf->dwarf) {
-        lsk_dwarf_index_constants(elf->dwarf);
-    }
-}
-
-struct lsk_dwarf *lsk_elf_dwarf(const struct lsk_elf *elf) {
-    return elf ? elf->dwarf : NULL;
 }

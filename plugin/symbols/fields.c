@@ -146,7 +146,9 @@ static int by_position(const void *left, const void *right) {
 
 GArray *lsk_place_fields_within(const struct lsk_place *place, const char *where, uint32_t first,
                                 uint32_t last) {
-    g_autofree char *stem = g_strstrip(g_strndup(where, lsk_where_stem(where)));
+    g_autofree char *stem = g_strstrip(g_strdup(where));
+    stem[lsk_where_stem(stem)] = '\0';
+    g_strchomp(stem);
     g_autoptr(GString) name = g_string_new(NULL);
     struct walk walk = {
         .place = place,

@@ -2,7 +2,6 @@
 
 #include "base/suggest.h"
 #include "symbols/dwarf.h"
-#include "symbols/elf.h"
 #include "symbols/text.h"
 
 #include <string.h>
@@ -50,6 +49,11 @@ static enum fit fit_of(const struct lsk_symbol *symbol, const char *typed) {
     return *file && ends_with_part(symbol->name, separator + 2, ":") ? FIT_INNER : FIT_NONE;
 }
 
+/* With any bank above the low 16 bits, as sdcc's linker has it. */
+static uint32_t long_address(const struct lsk_symbol *symbol) {
+    return symbol->address.offset + ((uint32_t)MAX(symbol->address.bank, 0) << 16);
+}
+
 /* Cuts "@0xADDRESS" off `name`. */
 static bool take_address(char *name, uint32_t *offset) {
     char *at = strrchr(name, '@');
@@ -67,7 +71,7 @@ static void add_best_fits(const struct lsk_symbols *symbols, const char *typed, 
     bool has_address = take_address(name, &offset);
     enum fit best = FIT_INNER;
     for (struct lsk_symbol *s = lsk_table_namesakes(symbols, name); s; s = s->namesake) {
-        enum fit fit = has_address && s->address.offset != offset ? FIT_NONE : fit_of(s, name);
+        enum fit fit = has_address && long_address(s) != offset ? FIT_NONE : fit_of(s, name);
         if (fit > best) {
             best = fit;
             g_ptr_array_set_size(fits, 0);
@@ -79,7 +83,6 @@ static void add_best_fits(const struct lsk_symbols *symbols, const char *typed, 
 }
 
 static GPtrArray *symbols_named(struct lsk_symbols *symbols, const char *typed) {
-    lsk_table_index(symbols);
     GPtrArray *fits = g_ptr_array_new();
     add_best_fits(symbols, typed, fits);
     if (fits->len == 0 && symbols->platform == LSK_PLATFORM_GB) {
@@ -115,7 +118,7 @@ char *lsk_name_of(struct lsk_symbols *symbols, const struct lsk_symbol *symbol) 
             return g_steal_pointer(&name);
         }
     }
-    return g_strdup_printf("%s@0x%X", symbol->name, symbol->address.offset);
+    return g_strdup_printf("%s@0x%X", symbol->name, long_address(symbol));
 }
 
 static bool fail_ambiguous(struct lsk_symbols *symbols, const char *name, const GPtrArray *fits,
@@ -125,7 +128,7 @@ static bool fail_ambiguous(struct lsk_symbols *symbols, const char *name, const 
         g_autofree char *choice = lsk_name_of(symbols, fits->pdata[fits->len - 1 - i]);
         g_string_append_printf(choices, "%s'%s'", i ? ", " : "", choice);
     }
-    return lsk_fail(error, "%u symbols are called '%s'. Write one of %s%s.", fits->len, name,
+    return lsk_fail(error, "%u symbols are called '%s'. Write one of %s%s", fits->len, name,
                     choices->str, fits->len > MAX_CHOICES_SHOWN ? " and so on" : "");
 }
 
@@ -157,29 +160,29 @@ static bool fail_unknown(struct lsk_symbols *symbols, const char *name, GError *
     if (symbols->paths->len == 0) {
         return lsk_fail(error,
                         "'%s' needs symbols, and there is no %s beside the ROM. Give one with "
-                        "--symbols, or write an address such as %s.",
-                        name, is_gba ? ".elf" : ".sym, .map, .cdb or .noi",
+                        "--symbols, or write an address such as %s",
+                        name, is_gba ? ".elf or .sym" : ".sym, .map, .cdb or .noi",
                         is_gba ? "0x03000000:4" : "0xC000:2");
     }
     const char *path = symbols->paths->pdata[0];
-    const struct lsk_dwarf *dwarf = lsk_elf_dwarf(symbols->elf);
+    const struct lsk_dwarf *dwarf = symbols->dwarf;
     const char *scope_end = g_strrstr(name, "::");
     const struct lsk_symbol *namesake = lsk_table_namesakes(symbols, name);
     if (symbols->all->len == 0) {
-        return lsk_fail(error, "'%s' needs symbols, and %s has none. Link it without stripping.",
+        return lsk_fail(error, "'%s' needs symbols, and %s has none. Link it without stripping",
                         name, path);
     }
     if (!namesake && dwarf &&
         g_hash_table_contains(dwarf->optimised_out, scope_end ? scope_end + 2 : name)) {
         return lsk_fail(error,
                         "'%s' has no address in %s: it was inlined or optimised out. Make a "
-                        "function noinline, or a variable volatile.",
+                        "function noinline, or a variable volatile",
                         name, path);
     }
     if (may_be_cut(symbols, name)) {
         return lsk_fail(error,
                         "no symbol '%s' in %s, which cuts long names short. Give the .noi, which "
-                        "sdcc's linker writes under -Wl-j.",
+                        "sdcc's linker writes under -Wl-j",
                         name, path);
     }
     g_autofree char *hint = suggest_names(symbols, namesake ? namesake->name : name);
@@ -196,7 +199,7 @@ struct lsk_place lsk_place_of(struct lsk_symbols *symbols, const struct lsk_symb
         .symbol = symbol,
     };
     if (symbol->die_offset && !symbol->is_code) {
-        place.type = lsk_dwarf_type(lsk_elf_dwarf(symbols->elf), symbol->die_offset);
+        place.type = lsk_dwarf_type(symbols->dwarf, symbol->die_offset);
     }
     if (place.type && place.type->size > 0) {
         place.size = place.type->size;

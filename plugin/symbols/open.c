@@ -1,217 +1,143 @@
-/* Finds a ROM's symbol files, tells their formats apart, and checks that they belong to it. */
+/* Reads a ROM's symbol files into a table, and checks that they belong to it. */
+#include "base/files.h"
+#include "mgba/rom.h"
 #include "symbols/elf.h"
-#include "symbols/text.h"
+#include "symbols/sdcc.h"
 
-#include <elf.h>
-#include <errno.h>
-#include <glib/gstdio.h>
-#include <string.h>
+#include <xxhash.h>
 
 enum {
-    MAX_TEXT_MIB = 64,
-    MAX_FILE_MIB = 1024,
-    HEADING_BYTES = 4096,
+    MAX_TEXT_BYTES = 64 << 20,
+    TABLES_KEPT = LSK_MAX_PLAYERS,
 };
 
-typedef bool text_reader(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
+struct file {
+    const char *path;
+    GBytes *bytes;
+};
 
-static bool starts_with(GBytes *file, const char *magic) {
-    return g_bytes_get_size(file) >= strlen(magic) &&
-           memcmp(g_bytes_get_data(file, NULL), magic, strlen(magic)) == 0;
+static void clear_file(void *file) {
+    g_bytes_unref(((struct file *)file)->bytes);
 }
 
-static bool is_elf(GBytes *file) {
-    return starts_with(file, "\177ELF");
+static void free_tables(void *tables) {
+    g_ptr_array_unref(tables);
 }
 
-static bool is_archive(GBytes *file) {
-    return starts_with(file, "PK\3\4") || starts_with(file, "7z\xBC\xAF");
+/* A campaign builds its scenario again for each failure that it reports. */
+static GPtrArray *recent_tables(void) {
+    static GPrivate key = G_PRIVATE_INIT(free_tables);
+    if (!g_private_get(&key)) {
+        g_private_set(&key, g_ptr_array_new_with_free_func((GDestroyNotify)lsk_symbols_free));
+    }
+    return g_private_get(&key);
 }
 
-static GBytes *map_file(const char *path, GError **error) {
-    GStatBuf status;
-    if (g_stat(path, &status) != 0) {
-        lsk_fail(error, "%s: %s.", path, g_strerror(errno));
-    } else if (!S_ISREG(status.st_mode)) {
-        lsk_fail(error, "%s is not a file.", path);
-    } else if (status.st_size > (off_t)MAX_FILE_MIB << 20) {
-        lsk_fail(error, "%s is larger than the limit of %d MiB.", path, MAX_FILE_MIB);
-    } else {
-        g_autoptr(GMappedFile) file = g_mapped_file_new(path, FALSE, error);
-        return file ? g_mapped_file_get_bytes(file) : NULL;
+/* By name and content, and not by folder: a scenario file reaches a ROM by another path. */
+static uint64_t identify(const GArray *files, enum lsk_platform platform) {
+    uint64_t identity = platform;
+    for (guint i = 0; i < files->len; i++) {
+        const struct file *file = &g_array_index(files, struct file, i);
+        g_autofree char *name = g_path_get_basename(file->path);
+        identity = XXH3_64bits_withSeed(g_bytes_get_data(file->bytes, NULL),
+                                        g_bytes_get_size(file->bytes), identity + g_str_hash(name));
     }
-    return NULL;
+    return identity;
 }
 
-/* The file as UTF-8 with no byte-order mark, or NULL if it is not text. */
-static char *decode_text(GBytes *file) {
-    size_t size = 0;
-    const char *data = g_bytes_get_data(file, &size);
-    if (starts_with(file, "\xFF\xFE") || starts_with(file, "\xFE\xFF")) {
-        return g_convert(data, (gssize)size, "UTF-8", "UTF-16", NULL, NULL, NULL);
+static bool parse_file(struct lsk_symbols *symbols, const struct file *file, GError **error) {
+    g_ptr_array_add(symbols->paths, g_strdup(file->path));
+    if (g_bytes_get_size(file->bytes) == 0) {
+        return lsk_fail(error, "%s is empty: link the ROM again, or remove it", file->path);
     }
-    size_t mark = starts_with(file, "\xEF\xBB\xBF") ? 3 : 0;
-    return memchr(data, '\0', size) ? NULL : g_strndup(data + mark, size - mark);
-}
-
-static const char *skip_comments(const char *text) {
-    for (;;) {
-        text += strspn(text, " \t\r\n\f");
-        if (*text != ';') {
-            return text;
-        }
-        text = strchrnul(text, '\n');
+    if (symbols->platform == LSK_PLATFORM_GB || !lsk_is_elf(file->bytes)) {
+        return lsk_read_symbol_text(symbols, file->path, file->bytes, error);
     }
-}
-
-/* By content, since two formats share ".map" and three ".sym". */
-static text_reader *reader_for(const char *text) {
-    static const struct {
-        const char *pattern;
-        text_reader *read;
-    } formats[] = {
-        {"^[[:xdigit:]]+:[[:xdigit:]]|^BOOT:|^[[:xdigit:]]+ \\w+\\r?\\n", lsk_read_rgbds_sym},
-        {"^SUMMARY:|^\\w+ [Bb]ank #", lsk_read_rgbds_map},
-        {"^DEF ", lsk_read_sdcc_noi},
-        {"^M:|^L:", lsk_read_sdcc_cdb},
-        {"^ASxxxx Linker|Decimal Bytes \\(Attributes\\)", lsk_read_sdcc_map},
-    };
-    g_autofree char *heading = g_strndup(skip_comments(text), HEADING_BYTES);
-    for (size_t i = G_N_ELEMENTS(formats); i-- > 0;) {
-        if (g_regex_match_simple(formats[i].pattern, heading, G_REGEX_RAW, 0)) {
-            return formats[i].read;
-        }
+    symbols->elf = lsk_elf_open(file->path, file->bytes, error);
+    if (symbols->elf) {
+        lsk_elf_read_symbols(symbols->elf, symbols);
     }
-    return NULL;
-}
-
-static bool read_text(struct lsk_symbols *symbols, const char *path, GBytes *file, GError **error) {
-    if (g_bytes_get_size(file) > (size_t)MAX_TEXT_MIB << 20) {
-        return lsk_fail(error, "%s is larger than the limit of %d MiB.", path, MAX_TEXT_MIB);
-    }
-    g_autofree char *contents = decode_text(file);
-    if (contents && !*skip_comments(contents)) {
-        return lsk_fail(error, "%s holds no symbols: link the ROM again, or remove it.", path);
-    }
-    text_reader *read = contents ? reader_for(contents) : NULL;
-    if (!read) {
-        return lsk_fail(error,
-                        "%s is not a Game Boy symbol file. Give the .sym or .map of rgblink, or "
-                        "the .cdb, .noi or .map of sdcc's linker.",
-                        path);
-    }
-    struct lsk_text text = {.path = path, .rest = contents};
-    return read(symbols, &text, error);
-}
-
-static bool read_file(struct lsk_symbols *symbols, const char *path, GError **error) {
-    g_autoptr(GBytes) file = map_file(path, error);
-    if (!file) {
-        return false;
-    }
-    g_ptr_array_add(symbols->paths, g_strdup(path));
-    if (g_bytes_get_size(file) == 0) {
-        return lsk_fail(error, "%s is empty: link the ROM again, or remove it.", path);
-    }
-    if (symbols->platform == LSK_PLATFORM_GB) {
-        return read_text(symbols, path, file, error);
-    }
-    if (!is_elf(file)) {
-        return lsk_fail(
-            error, "%s is not an ELF file. Give the .elf that the GBA ROM was made from.", path);
-    }
-    symbols->elf = lsk_elf_open(symbols, path, error);
     return symbols->elf != NULL;
 }
 
-/* game.EXT, game.gb.EXT or GAME.EXT, whichever exists. */
-static char *beside(const char *rom_path, const char *extension) {
-    const char *dot = strrchr(rom_path, '.');
-    int whole = (int)strlen(rom_path);
-    int stem = dot && !strchr(dot, '/') ? (int)(dot - rom_path) : whole;
-    g_autofree char *upper = g_ascii_strup(extension, -1);
-    for (int i = 0; i < 4; i++) {
-        g_autofree char *path =
-            g_strdup_printf("%.*s.%s", i < 2 ? stem : whole, rom_path, i % 2 ? upper : extension);
-        if (g_file_test(path, G_FILE_TEST_IS_REGULAR)) {
-            return g_steal_pointer(&path);
-        }
-    }
-    return NULL;
-}
-
-/* sdcc's assembler leaves a listing named .sym, with addresses from before linking. */
-static bool is_assembler_listing(const char *path) {
-    g_autoptr(GBytes) file = map_file(path, NULL);
-    return file &&
-           (starts_with(file, "ASxxxx Assembler") || starts_with(file, "\fASxxxx Assembler"));
-}
-
-static bool read_files_beside(struct lsk_symbols *symbols, const char *rom_path, GError **error) {
-    if (symbols->platform == LSK_PLATFORM_GBA) {
-        g_autofree char *elf = beside(rom_path, "elf");
-        return !elf || read_file(symbols, elf, error);
-    }
-    g_autofree char *cdb = beside(rom_path, "cdb");
-    g_autofree char *noi = beside(rom_path, "noi");
-    g_autofree char *sym = beside(rom_path, "sym");
-    g_autofree char *map = beside(rom_path, "map");
-    /* The .noi has all that sdcc's .sym and .map have, and no name in it is cut short. */
-    bool wants_sym = sym && !cdb && !noi && !is_assembler_listing(sym);
-    const char *const paths[] = {cdb, noi, wants_sym ? sym : NULL, noi ? NULL : map};
-    for (size_t i = 0; i < G_N_ELEMENTS(paths); i++) {
-        if (paths[i] && !read_file(symbols, paths[i], error)) {
+static bool parse_files(struct lsk_symbols *symbols, const GArray *files, GError **error) {
+    for (guint i = 0; i < files->len; i++) {
+        if (!parse_file(symbols, &g_array_index(files, struct file, i), error)) {
             return false;
         }
     }
-    if (symbols->moved_name) {
-        return lsk_fail(error,
-                        "%s and %s are from different builds: they disagree on where '%s' is. "
-                        "Remove the older one.",
-                        (char *)symbols->paths->pdata[0], (char *)symbols->paths->pdata[1],
-                        symbols->moved_name);
-    }
-    return true;
+    lsk_table_index(symbols);
+    return !symbols->moved_name ||
+           lsk_fail(error,
+                    "%s and %s are from different builds: they disagree on where '%s' is. Remove "
+                    "the older one",
+                    (char *)symbols->paths->pdata[0], (char *)symbols->paths->pdata[1],
+                    symbols->moved_name);
 }
 
-bool lsk_symbols_check_rom(struct lsk_symbols *symbols, const uint8_t *rom, size_t size,
-                           GError **error) {
-    if (symbols->elf) {
-        return (size >= SELFMAG && memcmp(rom, ELFMAG, SELFMAG) == 0) ||
-               lsk_elf_check_rom(symbols->elf, rom, size, error);
+static struct lsk_symbols *table_of(const GArray *files, enum lsk_platform platform,
+                                    GError **error) {
+    GPtrArray *recent = recent_tables();
+    const uint64_t identity = identify(files, platform);
+    for (guint i = 0; i < recent->len; i++) {
+        if (((struct lsk_symbols *)recent->pdata[i])->identity == identity) {
+            return g_atomic_rc_box_acquire(recent->pdata[i]);
+        }
     }
+    struct lsk_symbols *symbols = lsk_table_new(platform);
+    if (!parse_files(symbols, files, error)) {
+        lsk_symbols_free(symbols);
+        return NULL;
+    }
+    if (recent->len == TABLES_KEPT) {
+        g_ptr_array_remove_index(recent, 0);
+    }
+    symbols->identity = identity;
+    g_ptr_array_add(recent, g_atomic_rc_box_acquire(symbols));
+    return symbols;
+}
+
+static bool check_rom(const struct lsk_symbols *symbols, const struct lsk_rom *rom,
+                      GError **error) {
+    if (symbols->elf) {
+        return lsk_elf_check_rom(symbols->elf, rom, error);
+    }
+    const char *path = symbols->paths->len > 0 ? symbols->paths->pdata[0] : NULL;
     if (symbols->last_rom_bank > 1 &&
-        (size_t)symbols->last_rom_bank * LSK_GB_ROM_BANK_BYTES >= size) {
+        (size_t)symbols->last_rom_bank * LSK_GB_ROM_BANK_BYTES >= g_bytes_get_size(rom->bytes)) {
         return lsk_fail(error,
                         "%s is from another build than the ROM, which has no bank %d. Link the "
-                        "ROM again.",
-                        (char *)symbols->paths->pdata[0], symbols->last_rom_bank);
+                        "ROM again",
+                        path, symbols->last_rom_bank);
     }
-    return true;
+    return rom->platform != LSK_PLATFORM_GB || lsk_sdcc_functions_fit(symbols, rom->bytes) ||
+           lsk_fail(error,
+                    "%s is from another build than the ROM, whose functions end in other places. "
+                    "Link the ROM again",
+                    path);
 }
 
-static bool load(struct lsk_symbols *symbols, const char *rom_path, const char *symbols_path,
-                 GError **error) {
-    g_autoptr(GBytes) rom = map_file(rom_path, error);
-    if (!rom) {
-        return false;
-    }
-    if (!symbols_path && is_elf(rom)) {
-        return read_file(symbols, rom_path, error);
-    }
-    if (!(symbols_path ? read_file(symbols, symbols_path, error)
-                       : read_files_beside(symbols, rom_path, error))) {
-        return false;
-    }
-    return is_archive(rom) || is_elf(rom) ||
-           lsk_symbols_check_rom(symbols, g_bytes_get_data(rom, NULL), g_bytes_get_size(rom),
-                                 error);
+static bool add_file(GArray *files, const char *path, enum lsk_platform platform, GError **error) {
+    const size_t most = platform == LSK_PLATFORM_GB ? MAX_TEXT_BYTES : LSK_MAX_ROM_BYTES;
+    const struct file file = {path, lsk_read_file(path, "symbol file", most, error)};
+    g_array_append_val(files, file);
+    return file.bytes != NULL;
 }
 
-struct lsk_symbols *lsk_symbols_open(const char *rom_path, const char *symbols_path,
-                                     enum lsk_platform platform, GError **error) {
-    struct lsk_symbols *symbols = lsk_table_new(platform);
-    if (!load(symbols, rom_path, symbols_path, error)) {
+struct lsk_symbols *lsk_symbols_open(const struct lsk_rom *rom, const char *path, GError **error) {
+    g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct file));
+    g_array_set_clear_func(files, clear_file);
+    g_autoptr(GPtrArray) beside = path ? g_ptr_array_new() : lsk_symbol_files_beside(rom);
+    bool read = !path || add_file(files, path, rom->platform, error);
+    for (guint i = 0; read && i < beside->len; i++) {
+        read = add_file(files, beside->pdata[i], rom->platform, error);
+    }
+    if (!path && lsk_is_elf(rom->bytes)) {
+        const struct file itself = {rom->path, g_bytes_ref(rom->bytes)};
+        g_array_append_val(files, itself);
+    }
+    struct lsk_symbols *symbols = read ? table_of(files, rom->platform, error) : NULL;
+    if (symbols && !check_rom(symbols, rom, error)) {
         g_clear_pointer(&symbols, lsk_symbols_free);
     }
     return symbols;

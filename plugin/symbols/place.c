@@ -46,10 +46,10 @@ void lsk_place_settle(struct lsk_place *place, struct lsk_address address) {
 
 bool lsk_place_pointee(const struct lsk_place *from, struct lsk_place *to, GError **error) {
     if (lsk_place_kind(from) != LSK_KIND_POINTER) {
-        return lsk_fail(error, "it is not known to be a pointer.");
+        return lsk_fail(error, "it is not known to be a pointer");
     }
     if (from->indirections == LSK_MAX_INDIRECTIONS) {
-        return lsk_fail(error, "it follows more than the limit of %d pointers.",
+        return lsk_fail(error, "it follows more than the limit of %d pointers",
                         LSK_MAX_INDIRECTIONS);
     }
     const struct lsk_type *target = from->type->target;
@@ -113,7 +113,7 @@ bool lsk_place_member(const struct lsk_place *from, const char *name, struct lsk
         return false;
     }
     if (lsk_place_kind(to) != LSK_KIND_STRUCT) {
-        return lsk_fail(error, "no member '%s': it is %s.", name,
+        return lsk_fail(error, "no member '%s': it is %s", name,
                         lsk_place_kind(to) == LSK_KIND_ARRAY ? "an array, so pick an element first"
                                                              : "not known to be a struct");
     }
@@ -128,15 +128,15 @@ bool lsk_place_element(const struct lsk_place *from, uint32_t index, struct lsk_
     uint32_t length = from->size_is_guessed ? 0 : lsk_place_length(from);
     const struct lsk_type *element = is_bytes ? NULL : from->type->target;
     if (!is_bytes && (!element || element->size == 0)) {
-        return lsk_fail(error, "no element %u: it is no array, nor a pointer to a known type.",
+        return lsk_fail(error, "no element %u: it is no array, nor a pointer to a known type",
                         index);
     }
     if (length > 0 && index >= length) {
-        return lsk_fail(error, "no element %u: the last is %u.", index, length - 1);
+        return lsk_fail(error, "no element %u: the last is %u", index, length - 1);
     }
     uint32_t size = element ? element->size : 1;
     if ((uint64_t)index * size >= LSK_GBA_MEMORY_END) {
-        return lsk_fail(error, "element %u lies outside the console's memory.", index);
+        return lsk_fail(error, "element %u lies outside the console's memory", index);
     }
     *to = *from;
     if (kind == LSK_KIND_POINTER && !lsk_place_pointee(to, to, error)) {
@@ -149,17 +149,17 @@ bool lsk_place_element(const struct lsk_place *from, uint32_t index, struct lsk_
 char *lsk_place_notice(const struct lsk_place *place, const char *where) {
     if (place->size_is_guessed) {
         return g_strdup_printf("'%s' is taken to be %u byte%s, going by the labels after it. "
-                               "Write '%s:BYTES' to be sure.",
+                               "Write '%s:BYTES' to be sure",
                                where, place->size, place->size == 1 ? "" : "s", where);
     }
     if (lsk_place_kind(place) == LSK_KIND_POINTER) {
         return g_strdup_printf("'%s' is a pointer, so only the address in it is read. Write '*%s' "
-                               "for what it points to.",
+                               "for what it points to",
                                where, where);
     }
     if (place->symbol && place->symbol->is_also_inlined) {
         return g_strdup_printf("'%s' is also inlined, and those calls are not seen. Mark it "
-                               "__attribute__((noinline)).",
+                               "__attribute__((noinline))",
                                where);
     }
     return NULL;

@@ -1,51 +1,85 @@
-/* The .sym of rgblink, which other Game Boy tools write too: "BANK:ADDRESS Name" for a label and
- * "VALUE Name" for an exported constant. */
+/* The Game Boy .sym of https://rgbds.gbdev.io/sym, which rgblink and other tools write:
+ * "BANK:ADDRESS Name" for a label, and "VALUE Name" for a constant or an address in no bank. */
 #include "symbols/sdcc.h"
 
 #include <string.h>
 
+/* A name spells other characters as \u203d or \U0001f3ae. */
+static char *unescape(const char *name) {
+    GString *plain = g_string_new(NULL);
+    while (*name) {
+        size_t count = name[0] != '\\' ? 0 : name[1] == 'u' ? 4 : name[1] == 'U' ? 8 : 0;
+        g_autofree char *digits = count ? g_strndup(name + 2, count) : NULL;
+        const char *end = digits;
+        uint32_t character = 0;
+        if (digits && lsk_scan_number(&end, 16, &character) && end == digits + count && character &&
+            g_unichar_validate(character)) {
+            g_string_append_unichar(plain, character);
+            name += 2 + count;
+        } else {
+            g_string_append_c(plain, *name++);
+        }
+    }
+    return g_string_free(plain, FALSE);
+}
+
 void lsk_add_rgbds_label(struct lsk_symbols *symbols, const char *name,
                          struct lsk_address address) {
-    lsk_table_add(symbols, (struct lsk_symbol){.name = name,
+    g_autofree char *plain = strchr(name, '\\') ? unescape(name) : NULL;
+    lsk_table_add(symbols, (struct lsk_symbol){.name = plain ? plain : name,
                                                .address = address,
                                                .is_code = address.offset < LSK_GB_ROM_END,
                                                .is_global = true});
 }
 
-static bool read_line(struct lsk_symbols *symbols, const char *line, bool is_from_sdcc) {
-    uint32_t first = 0;
-    uint32_t offset = 0;
-    if (lsk_skip(&line, "BOOT:")) {
+struct entry {
+    bool is_label;
+    uint32_t first; /* a label's bank, or the value */
+    uint32_t offset;
+};
+
+/* Returns the name, which the caller frees, or NULL. What follows it is metadata. */
+static char *scan_entry(const char *line, struct entry *entry) {
+    if (!lsk_scan_number(&line, 16, &entry->first)) {
+        return NULL;
+    }
+    entry->is_label = lsk_skip(&line, ":");
+    if (entry->is_label && (!lsk_scan_number(&line, 16, &entry->offset) ||
+                            entry->offset >= LSK_GB_MEMORY_END || entry->first > UINT16_MAX)) {
+        return NULL;
+    }
+    return lsk_skip_spaces(&line) ? g_strndup(line, strcspn(line, " \t")) : NULL;
+}
+
+static bool read_line(struct lsk_symbols *symbols, const char *line) {
+    struct entry entry;
+    g_autofree char *name = scan_entry(line, &entry);
+    if (!name) {
+        return lsk_skip(&line, "BOOT:");
+    }
+    /* ".byt:0010" and the like are hints for a disassembler, and must not end a variable. */
+    if (name[0] == '.' || g_ascii_isdigit(name[0])) {
         return true;
     }
-    if (!lsk_scan_number(&line, 16, &first)) {
-        return false;
-    }
-    bool is_label = lsk_skip(&line, ":");
-    if (is_label && (!lsk_scan_number(&line, 16, &offset) || offset >= LSK_GB_MEMORY_END ||
-                     first > UINT16_MAX)) {
-        return false;
-    }
-    if (!lsk_skip_spaces(&line) || *line == ';') {
-        return false;
-    }
-    g_autofree char *name = g_strndup(line, strcspn(line, " \t;"));
-    if (is_label && is_from_sdcc) {
-        lsk_add_sdcc_symbol(symbols, name, first * LSK_GB_MEMORY_END + offset);
-    } else if (is_label) {
-        lsk_add_rgbds_label(symbols, name, lsk_gb_address(first, offset));
+    if (entry.is_label) {
+        lsk_add_rgbds_label(symbols, name, lsk_gb_address(entry.first, entry.offset));
     } else {
-        lsk_table_add_constant(symbols, name, (int32_t)first);
+        lsk_table_add_constant(symbols, name, (int32_t)entry.first);
     }
     return true;
 }
 
+static bool read_sdcc_line(struct lsk_symbols *symbols, const char *line) {
+    struct entry entry;
+    g_autofree char *name = scan_entry(line, &entry);
+    if (name && entry.is_label) {
+        lsk_add_sdcc_symbol(symbols, name, entry.first * LSK_GB_MEMORY_END + entry.offset);
+    }
+    return name != NULL;
+}
+
 bool lsk_read_rgbds_sym(struct lsk_symbols *symbols, struct lsk_text *text, GError **error) {
     bool is_from_sdcc = strstr(text->rest, " s__DATA") != NULL; /* by way of makebin -yS */
-    for (const char *line; (line = lsk_text_line(text));) {
-        if (!read_line(symbols, line, is_from_sdcc)) {
-            return lsk_text_fail(text, "00:C000 wName", error);
-        }
-    }
-    return true;
+    return lsk_read_sym_lines(symbols, text, is_from_sdcc ? read_sdcc_line : read_line,
+                              "00:C000 wName", error);
 }

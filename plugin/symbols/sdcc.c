@@ -4,6 +4,7 @@
 
 enum {
     FIRST_CODE = 0x100, /* lower values are mostly constants: bank numbers and I/O ports */
+    FEWEST_TELLING_FUNCTIONS = 4,
 };
 
 struct lsk_address lsk_sdcc_address(uint32_t value) {
@@ -101,4 +102,26 @@ struct lsk_symbol *lsk_add_sdcc_symbol(struct lsk_symbols *symbols, const char *
         lsk_set_sdcc_type(&symbol, type);
     }
     return lsk_table_add(symbols, symbol);
+}
+
+static bool leaves_function(uint8_t opcode) {
+    static const uint8_t exits[] = {0xC9, 0xD9, 0xC3, 0xE9, 0x18}; /* ret, reti, jp, jp hl, jr */
+    return memchr(exits, opcode, sizeof exits) != NULL;
+}
+
+bool lsk_sdcc_functions_fit(const struct lsk_symbols *symbols, GBytes *rom) {
+    size_t size = 0;
+    const uint8_t *bytes = g_bytes_get_data(rom, &size);
+    uint32_t known = 0;
+    uint32_t fitting = 0;
+    for (guint i = 0; i < symbols->all->len; i++) {
+        const struct lsk_symbol *function = symbols->all->pdata[i];
+        size_t last = (size_t)function->address.offset + function->size - 1;
+        if (function->is_code && function->extent == LSK_EXTENT_EXACT && last < LSK_GB_ROM_END) {
+            last += (size_t)MAX(function->address.bank - 1, 0) * LSK_GB_ROM_BANK_BYTES;
+            known++;
+            fitting += last < size && leaves_function(bytes[last]);
+        }
+    }
+    return known < FEWEST_TELLING_FUNCTIONS || 2 * fitting > known;
 }

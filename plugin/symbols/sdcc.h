@@ -17,4 +17,7 @@ struct lsk_symbol *lsk_add_sdcc_symbol(struct lsk_symbols *symbols, const char *
 
 void lsk_set_sdcc_type(struct lsk_symbol *symbol, const struct lsk_type *type);
 
+/* Under --debug each function's last instruction is known. False if half are not in the ROM. */
+bool lsk_sdcc_functions_fit(const struct lsk_symbols *symbols, GBytes *rom);
+
 #endif

@@ -23,7 +23,11 @@ static bool read_definition(struct lsk_symbols *symbols, const char *line, GHash
     }
     g_autofree char *name = g_strndup(line, strcspn(line, " \t"));
     line += strlen(name);
-    if (!lsk_skip_spaces(&line) || !lsk_skip(&line, "0x") || !lsk_scan_number(&line, 16, &value)) {
+    if (!lsk_skip_spaces(&line)) {
+        return false;
+    }
+    lsk_skip(&line, "0:"); /* the page, in older versions */
+    if (!lsk_skip(&line, "0x") || !lsk_scan_number(&line, 16, &value)) {
         return false;
     }
     if (g_str_has_prefix(name, "s_") || g_str_has_prefix(name, "l_")) {
@@ -48,9 +52,10 @@ static bool is_other_command(const char *line) {
 
 bool lsk_read_sdcc_noi(struct lsk_symbols *symbols, struct lsk_text *text, GError **error) {
     g_autoptr(GHashTable) areas = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    /* A cut inside a value leaves a well-formed line with a wrong address. */
-    bool is_whole = g_str_has_suffix(text->rest, "\n") || strstr(text->rest, "\nLOAD ");
+    bool is_whole = false;
     for (const char *line; (line = lsk_text_line(text));) {
+        /* A cut inside a value leaves a well-formed line with a wrong address. */
+        is_whole = text->has_line_end || is_other_command(line);
         if (!is_other_command(line) && !read_definition(symbols, line, areas)) {
             return lsk_text_fail(text, "DEF _name 0xC000", error);
         }

@@ -31,6 +31,11 @@ static uint32_t end_of_memory(enum lsk_platform platform, uint32_t offset) {
     return LSK_GB_MEMORY_END;
 }
 
+bool lsk_can_end(enum lsk_platform platform, struct lsk_address start, struct lsk_address end) {
+    return start.offset < end.offset &&
+           (start.bank == end.bank || end.offset == end_of_memory(platform, start.offset));
+}
+
 static int compare_addresses(const void *left, const void *right) {
     const struct lsk_address *a = left;
     const struct lsk_address *b = right;
@@ -91,7 +96,7 @@ static void size_by_end_label(const struct lsk_symbols *symbols, const struct ls
         g_autofree char *name = g_strdup_printf("%.*s%s", stem, end->name, suffixes[i]);
         struct lsk_symbol *head = lsk_table_namesakes(symbols, name);
         if (head && head->extent != LSK_EXTENT_EXACT && !head->is_code &&
-            head->address.bank == end->address.bank && head->address.offset < end->address.offset &&
+            lsk_can_end(symbols->platform, head->address, end->address) &&
             end->address.offset <= end_of_memory(symbols->platform, head->address.offset)) {
             head->size = end->address.offset - head->address.offset;
             head->extent = LSK_EXTENT_GROUP;

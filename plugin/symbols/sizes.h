@@ -15,4 +15,8 @@ const struct lsk_symbol *lsk_rival_label(const struct lsk_symbols *symbols,
 bool lsk_has_local_labels(const struct lsk_symbols *symbols, const struct lsk_symbol *symbol);
 bool lsk_is_end_label(const char *name);
 
+/* Whether `end` lies after `start` in its bank. One past a memory's last byte is in no bank of it.
+ */
+bool lsk_can_end(enum lsk_platform platform, struct lsk_address start, struct lsk_address end);
+
 #endif

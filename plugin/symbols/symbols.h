@@ -1,6 +1,6 @@
 /* Names for a ROM's memory and code, from the files that its toolchain wrote.
  *
- *     struct lsk_symbols *symbols = lsk_symbols_open("game.gba", NULL, LSK_PLATFORM_GBA, &error);
+ *     struct lsk_symbols *symbols = lsk_symbols_open(rom, NULL, &error);
  *     struct lsk_place place;
  *     lsk_symbols_resolve(symbols, "game.fighters[1].hp", &place, &error);
  *
@@ -11,6 +11,7 @@
 #include "base/error.h"
 #include "base/platform.h"
 
+struct lsk_rom;
 struct lsk_symbol;
 struct lsk_symbols;
 struct lsk_type;
@@ -60,16 +61,17 @@ struct lsk_field {
     const struct lsk_type *type;
 };
 
-/* Reads `symbols_path`, or if that is NULL the symbol files beside the ROM. Finding none is no
- * error: the table then resolves addresses only. */
-struct lsk_symbols *lsk_symbols_open(const char *rom_path, const char *symbols_path,
-                                     enum lsk_platform platform, GError **error);
+/* Reads `path`, or if that is NULL the symbol files beside the ROM, and fails if they are from
+ * another build. Finding none is no error: the table then resolves addresses only. Files that this
+ * thread read lately are not parsed again: their table is shared. */
+struct lsk_symbols *lsk_symbols_open(const struct lsk_rom *rom, const char *path, GError **error);
 void lsk_symbols_free(struct lsk_symbols *symbols);
 
-/* Fails if the symbols are from another build than `rom`. lsk_symbols_open() has asked already,
- * unless the ROM is in an archive. */
-bool lsk_symbols_check_rom(struct lsk_symbols *symbols, const uint8_t *rom, size_t size,
-                           GError **error);
+/* The paths of the symbol files beside a ROM that are read. The caller frees the array. */
+GPtrArray *lsk_symbol_files_beside(const struct lsk_rom *rom);
+/* Adds text to `notices` for each doubt about the files, when opened with this `path`. */
+void lsk_symbols_notice(const struct lsk_symbols *symbols, const struct lsk_rom *rom,
+                        const char *path, GPtrArray *notices);
 
 /* WHERE is a symbol, a member (`game.fighters[1].hp`, `link->state`) or `0xADDR:BYTES`. A name
  * takes `:BYTES` too, and must when the labels leave its size in doubt. docs/symbols.md has the
@@ -138,8 +140,5 @@ double lsk_place_decode_float(const struct lsk_place *place, const uint8_t *byte
 
 /* Stores an integer in a place's bytes, leaving the neighbours of a bit field as they are. */
 void lsk_place_encode(const struct lsk_place *place, int64_t value, uint8_t *bytes);
-
-/* The same as lsk_place_decode() for a field; `bytes` are those of the whole place. */
-int64_t lsk_field_decode(const struct lsk_field *field, const uint8_t *bytes);
 
 #endif

@@ -1,5 +1,6 @@
 #include "symbols/table.h"
 
+#include "symbols/dwarf.h"
 #include "symbols/elf.h"
 #include "symbols/sizes.h"
 
@@ -36,7 +37,7 @@ static void free_type(void *data) {
 }
 
 struct lsk_symbols *lsk_table_new(enum lsk_platform platform) {
-    struct lsk_symbols *symbols = g_new(struct lsk_symbols, 1);
+    struct lsk_symbols *symbols = g_atomic_rc_box_new(struct lsk_symbols);
     *symbols = (struct lsk_symbols){
         .platform = platform,
         .paths = g_ptr_array_new_with_free_func(g_free),
@@ -53,10 +54,9 @@ struct lsk_symbols *lsk_table_new(enum lsk_platform platform) {
     return symbols;
 }
 
-void lsk_symbols_free(struct lsk_symbols *symbols) {
-    if (!symbols) {
-        return;
-    }
+static void clear_table(void *table) {
+    struct lsk_symbols *symbols = table;
+    g_clear_pointer(&symbols->dwarf, lsk_dwarf_free);
     g_clear_pointer(&symbols->elf, lsk_elf_free);
     g_ptr_array_unref(symbols->paths);
     g_string_chunk_free(symbols->strings);
@@ -68,7 +68,12 @@ void lsk_symbols_free(struct lsk_symbols *symbols) {
     g_array_unref(symbols->section_ends);
     g_array_unref(symbols->lines);
     g_ptr_array_unref(symbols->types);
-    g_free(symbols);
+}
+
+void lsk_symbols_free(struct lsk_symbols *symbols) {
+    if (symbols) {
+        g_atomic_rc_box_release_full(symbols, clear_table);
+    }
 }
 
 char *lsk_printable(char *text) {
@@ -137,9 +142,8 @@ void lsk_table_add_constant(struct lsk_symbols *symbols, const char *name, int64
 }
 
 bool lsk_symbols_constant(struct lsk_symbols *symbols, const char *name, int64_t *value) {
-    lsk_table_index(symbols);
-    if (symbols->elf) {
-        lsk_elf_index_constants(symbols->elf);
+    if (symbols->dwarf) {
+        lsk_dwarf_index_constants(symbols->dwarf);
     }
     const struct constant *constant = g_hash_table_lookup(symbols->constants, name);
     if (!constant || constant->is_ambiguous) {
@@ -177,13 +181,6 @@ static int by_offset(const void *left, const void *right) {
 }
 
 void lsk_table_index(struct lsk_symbols *symbols) {
-    if (symbols->is_indexed) {
-        return;
-    }
-    symbols->is_indexed = true;
-    if (symbols->elf) {
-        lsk_elf_index(symbols->elf);
-    }
     lsk_guess_sizes(symbols);
     g_ptr_array_sort(symbols->all, by_offset);
     for (guint i = 0; i < symbols->all->len; i++) {
@@ -237,7 +234,6 @@ static bool is_more_telling(const struct lsk_symbol *a, const struct lsk_symbol 
 
 const struct lsk_symbol *lsk_table_symbol_at(struct lsk_symbols *symbols,
                                              struct lsk_address address, bool is_code) {
-    lsk_table_index(symbols);
     const struct lsk_symbol *best = NULL;
     for (guint i = lsk_table_rank(symbols, address.offset); i-- > 0;) {
         const struct lsk_symbol *symbol = symbols->all->pdata[i];

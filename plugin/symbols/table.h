@@ -73,11 +73,13 @@ struct lsk_symbols {
     GArray *lines;         /* struct lsk_line */
     GPtrArray *types;
     struct lsk_elf *elf;
-    const char *moved_name; /* one that two files put at different addresses */
+    struct lsk_dwarf *dwarf; /* NULL for a program built without -g */
+    const char *moved_name;  /* one that two files put at different addresses */
     int32_t last_rom_bank;
     uint32_t largest_size;
     bool names_are_cut; /* to the width of a column */
-    bool is_indexed;
+    const char *notice; /* on lines that were left out, or NULL */
+    uint64_t identity;  /* a hash of the files */
 };
 
 struct lsk_symbols *lsk_table_new(enum lsk_platform platform);
@@ -97,7 +99,7 @@ struct lsk_type *lsk_table_add_type(struct lsk_symbols *symbols, enum lsk_kind k
 /* The chain of symbols whose names end as `name` does, after any "::". */
 struct lsk_symbol *lsk_table_namesakes(const struct lsk_symbols *symbols, const char *name);
 
-/* Does the work that opening put off. Every look-up starts with it. */
+/* Once all is added, and before any look-up by address. */
 void lsk_table_index(struct lsk_symbols *symbols);
 
 /* How many symbols lie at or before `offset`. */
@@ -116,6 +118,8 @@ enum {
     LSK_GB_MEMORY_END = 0x10000,
     LSK_GB_MAX_BANK = 0x1FF,
     LSK_GBA_WORK_RAM = 0x02000000,
+    LSK_GBA_CARTRIDGE = 0x08000000,
+    LSK_GBA_SAVE = 0x0E000000,
     LSK_GBA_MEMORY_END = 0x10000000,
     LSK_MAX_TYPE_DEPTH = 64,
 };

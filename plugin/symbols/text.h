@@ -8,7 +8,12 @@ struct lsk_text {
     const char *path;
     char *rest;
     uint32_t line_number;
+    bool has_line_end;
 };
+
+/* Adds what a file in any of the formats holds. */
+bool lsk_read_symbol_text(struct lsk_symbols *symbols, const char *path, GBytes *file,
+                          GError **error);
 
 /* The next line that is neither blank nor a `;` comment, trimmed, or NULL at the end. The caller
  * may write to it. */
@@ -17,11 +22,18 @@ char *lsk_text_line(struct lsk_text *text);
 /* Fails at the current line, which should have looked like `example`. */
 bool lsk_text_fail(const struct lsk_text *text, const char *example, GError **error);
 
+/* The lines of a .sym, which people write too. As the format asks, one that `read` refuses is left
+ * out with a notice, unless the file breaks off in it. */
+bool lsk_read_sym_lines(struct lsk_symbols *symbols, struct lsk_text *text,
+                        bool (*read)(struct lsk_symbols *symbols, const char *line),
+                        const char *example, GError **error);
+
 /* Each of these moves `*cursor` past what it names and returns true, or leaves it. */
 bool lsk_skip(const char **cursor, const char *prefix);
 bool lsk_skip_spaces(const char **cursor);
 bool lsk_scan_number(const char **cursor, uint32_t base, uint32_t *value);
 
+bool lsk_read_nocash_sym(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
 bool lsk_read_rgbds_sym(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
 bool lsk_read_rgbds_map(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);
 bool lsk_read_sdcc_noi(struct lsk_symbols *symbols, struct lsk_text *text, GError **error);

@@ -17,7 +17,8 @@ static uint32_t width_of(const struct lsk_field *field) {
     return field->bit_count ? field->bit_count : MIN(field->size, MAX_BITS / 8) * 8;
 }
 
-int64_t lsk_field_decode(const struct lsk_field *field, const uint8_t *bytes) {
+/* `bytes` are those of the whole place. */
+static int64_t decode_field(const struct lsk_field *field, const uint8_t *bytes) {
     uint32_t width = width_of(field);
     uint32_t skipped = field->bit_count ? field->bit_offset : 0;
     const uint8_t *start = bytes + field->offset;
@@ -35,7 +36,7 @@ int64_t lsk_field_decode(const struct lsk_field *field, const uint8_t *bytes) {
 
 int64_t lsk_place_decode(const struct lsk_place *place, const uint8_t *bytes) {
     struct lsk_field field = whole_of(place);
-    return lsk_field_decode(&field, bytes);
+    return decode_field(&field, bytes);
 }
 
 void lsk_place_encode(const struct lsk_place *place, int64_t value, uint8_t *bytes) {
@@ -75,7 +76,7 @@ static char *format_float(int64_t bits, uint32_t size) {
 char *lsk_field_format(const struct lsk_field *field, const uint8_t *bytes) {
     const struct lsk_type *type = field->type;
     enum lsk_kind kind = type ? type->kind : LSK_KIND_BYTES;
-    int64_t value = lsk_field_decode(field, bytes);
+    int64_t value = decode_field(field, bytes);
     if (kind == LSK_KIND_POINTER) {
         return g_strdup_printf("0x%0*" PRIX64, (int)field->size * 2, (uint64_t)value);
     }

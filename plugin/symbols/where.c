@@ -37,7 +37,7 @@ size_t lsk_where_stem(const char *where) {
 }
 
 static bool fail_address(const struct lsk_symbols *symbols, GError **error) {
-    return lsk_fail(error, "write an address and its size in bytes, as in %s.",
+    return lsk_fail(error, "write an address and its size in bytes, as in %s",
                     symbols->platform == LSK_PLATFORM_GBA
                         ? "0x03000000:4"
                         : "0xC000:2, or with a bank first, 3:0xD000:2");
@@ -66,7 +66,7 @@ static bool parse_address(struct lsk_symbols *symbols, const char *text, struct 
     }
     place->address = lsk_gb_address(bank, place->address.offset);
     if (bank > LSK_GB_MAX_BANK || (bank > 0 && place->address.bank == LSK_BANK_MAPPED)) {
-        return lsk_fail(error, "there is no bank %u at that address.", bank);
+        return lsk_fail(error, "there is no bank %u at that address", bank);
     }
     return true;
 }
@@ -103,7 +103,7 @@ static bool take_step(const char **cursor, struct lsk_place *place, GError **err
     }
     if (lsk_skip(cursor, "[")) {
         if (!scan_quantity(cursor, &number) || !lsk_skip(cursor, "]")) {
-            return lsk_fail(error, "write an index as a number in brackets, as in [2].");
+            return lsk_fail(error, "write an index as a number in brackets, as in [2]");
         }
         return lsk_place_element(place, number, place, error);
     }
@@ -111,8 +111,21 @@ static bool take_step(const char **cursor, struct lsk_place *place, GError **err
         lsk_place_narrow(place, number, 1, NULL);
         return true;
     }
-    return lsk_fail(error, "expected .member, ->member, [INDEX], +OFFSET or :BYTES at '%s'.",
+    return lsk_fail(error, "expected .member, ->member, [INDEX], +OFFSET or :BYTES at '%s'",
                     *cursor);
+}
+
+/* A .sym cannot tell a constant from an address in no bank, such as a hardware register's. */
+static bool find_start(struct lsk_symbols *symbols, const char *name, struct lsk_place *place,
+                       GError **error) {
+    int64_t value = 0;
+    if (symbols->platform == LSK_PLATFORM_GB && !lsk_name_is_known(symbols, name) &&
+        lsk_symbols_constant(symbols, name, &value) && value >= 0) {
+        *place =
+            (struct lsk_place){.address = {(uint32_t)value, LSK_BANK_MAPPED}, .symbols = symbols};
+        return true;
+    }
+    return lsk_symbols_find(symbols, name, place, error);
 }
 
 static bool parse_path(struct lsk_symbols *symbols, const char *text, struct lsk_place *place,
@@ -120,7 +133,7 @@ static bool parse_path(struct lsk_symbols *symbols, const char *text, struct lsk
     size_t stars = strspn(text, "*");
     text += stars;
     g_autofree char *name = g_strndup(text, name_length(symbols, text));
-    if (!lsk_symbols_find(symbols, name, place, error)) {
+    if (!find_start(symbols, name, place, error)) {
         return false;
     }
     text += strlen(name);
@@ -142,9 +155,9 @@ static bool parse_range(struct lsk_symbols *symbols, const char *text, struct ls
     if (!parse_path(symbols, ends[0], place, error) || !parse_path(symbols, ends[1], &end, error)) {
         return false;
     }
-    if (place->indirections || end.indirections || place->address.bank != end.address.bank ||
-        end.address.offset <= place->address.offset) {
-        return lsk_fail(error, "'%s' must lie after '%s', in the same bank.", ends[1], ends[0]);
+    if (place->indirections || end.indirections ||
+        !lsk_can_end(symbols->platform, place->address, end.address)) {
+        return lsk_fail(error, "'%s' must lie after '%s', in the same bank", ends[1], ends[0]);
     }
     lsk_place_narrow(place, 0, end.address.offset - place->address.offset, NULL);
     return true;
@@ -153,14 +166,14 @@ static bool parse_range(struct lsk_symbols *symbols, const char *text, struct ls
 static bool check_guess(const struct lsk_place *place, GError **error) {
     const char *name = place->symbol->name;
     if (place->symbol->extent == LSK_EXTENT_OPEN) {
-        return lsk_fail(error, "its size is unknown, as no label follows it. Write '%s:BYTES'.",
+        return lsk_fail(error, "its size is unknown, as no label follows it. Write '%s:BYTES'",
                         name);
     }
     const struct lsk_symbol *rival = lsk_rival_label(place->symbols, place->symbol);
     if (rival) {
         return lsk_fail(error,
                         "its size is in doubt, as '%s' has the same address. Write '%s:BYTES' "
-                        "(%u would reach the next label), or '%s..NextLabel'.",
+                        "(%u would reach the next label), or '%s..NextLabel'",
                         rival->name, name, place->size, name);
     }
     return true;
@@ -173,13 +186,13 @@ static bool check_size(const struct lsk_place *place, GError **error) {
         return true;
     }
     if (place->size == 0) {
-        return lsk_fail(error, "it has no size. End it with :BYTES, of at least 1.");
+        return lsk_fail(error, "it has no size. End it with :BYTES, of at least 1");
     }
     if (place->size > LSK_MAX_PLACE_BYTES) {
-        return lsk_fail(error, "it is larger than the limit of %d bytes.", LSK_MAX_PLACE_BYTES);
+        return lsk_fail(error, "it is larger than the limit of %d bytes", LSK_MAX_PLACE_BYTES);
     }
     if ((uint64_t)place->address.offset + (place->indirections ? 1 : place->size) > memory_end) {
-        return lsk_fail(error, "it runs past the console's last address, 0x%X.", memory_end - 1);
+        return lsk_fail(error, "it runs past the console's last address, 0x%X", memory_end - 1);
     }
     return !place->size_is_guessed || check_guess(place, error);
 }
@@ -208,12 +221,12 @@ static bool parse(struct lsk_symbols *symbols, const char *where, struct lsk_pla
 bool lsk_symbols_resolve(struct lsk_symbols *symbols, const char *where, struct lsk_place *place,
                          GError **error) {
     if (strlen(where) > LSK_MAX_WHERE_LENGTH) {
-        return lsk_fail(error, "a name is longer than the limit of %d characters.",
+        return lsk_fail(error, "a name is longer than the limit of %d characters",
                         LSK_MAX_WHERE_LENGTH);
     }
     g_autofree char *text = lsk_printable(g_strstrip(g_strdup(where)));
     if (!*text) {
-        return lsk_fail(error, "a name is empty. Write a symbol, a member or 0xADDRESS:BYTES.");
+        return lsk_fail(error, "a name is empty. Write a symbol, a member or 0xADDRESS:BYTES");
     }
     if (parse(symbols, text, place, error)) {
         return true;

@@ -42,13 +42,12 @@ add_fuzz_target(rules 20000)
 
 file(GLOB scenarios CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/examples/*/*.yaml seeds/*.yaml)
 file(GLOB campaigns CONFIGURE_DEPENDS seeds/*.jsonl)
-file(GLOB symbol_files CONFIGURE_DEPENDS ../symbols/fixtures/rgbds.* seeds/symbols-*)
+file(GLOB symbol_files CONFIGURE_DEPENDS ../symbols/fixtures/*.sym ../symbols/fixtures/*.map
+    seeds/symbols-*)
 foreach(file symbols-state.cdb symbols-state.noi symbols-state.map symbols-state.elf
         classes-dwarf5.elf classes-dwarf3.elf classes-plain.elf)
     list(APPEND symbol_files ${PROJECT_BINARY_DIR}/tests/symbols/${file})
 endforeach()
-string(REPEAT " " 65536 four_banks)
-file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/blank.gb "${four_banks}")
 
 add_fuzz_target(where 10000)
 add_fuzz_target(symbols 1000 ${symbol_files})

@@ -1,5 +1,7 @@
 #include "fuzz.h"
 
+#include "base/files.h"
+#include "mgba/rom.h"
 #include "symbols/place.h"
 
 #include <ftw.h>
@@ -8,6 +10,8 @@
 
 enum {
     BYTES_EXAMINED = 256,
+    ROM_BYTES = 1 << 16,
+    GB_RETURN = 0xC9,
 };
 
 static uint64_t acceptances;
@@ -53,6 +57,17 @@ void fuzz_write(const char *path, const void *data, size_t size) {
     remove(path);
     g_assert_true(
         g_file_set_contents_full(path, data, (gssize)size, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+}
+
+struct lsk_symbols *fuzz_open_symbols(enum lsk_platform platform, const char *rom_path,
+                                      const char *path, GError **error) {
+    g_autoptr(GBytes) bytes =
+        rom_path != NULL ? lsk_read_file(rom_path, "ROM", SIZE_MAX, NULL)
+                         : g_bytes_new_take(g_strnfill(ROM_BYTES, (char)GB_RETURN), ROM_BYTES);
+    const struct lsk_rom rom = {.path = (char *)(rom_path != NULL ? rom_path : "rom"),
+                                .platform = platform,
+                                .bytes = bytes};
+    return lsk_symbols_open(&rom, path, error);
 }
 
 bool fuzz_resolve(struct lsk_symbols *symbols, const char *where, struct lsk_place *place) {

@@ -22,6 +22,10 @@ void fuzz_write(const char *path, const void *data, size_t size);
 /* A file, or a folder with all in it. */
 void fuzz_remove(const char *path);
 
+/* Opens symbols for a ROM that is read from `rom_path`, or if that is NULL for one of returns
+ * alone, which any text file fits. */
+struct lsk_symbols *fuzz_open_symbols(enum lsk_platform platform, const char *rom_path,
+                                      const char *path, GError **error);
 /* Resolves a WHERE. A place must have fields that lie in order inside it. */
 bool fuzz_resolve(struct lsk_symbols *symbols, const char *where, struct lsk_place *place);
 

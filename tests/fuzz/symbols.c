@@ -34,18 +34,13 @@ static void examine(struct lsk_symbols *symbols, const struct lsk_symbol *symbol
     }
 }
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    const bool is_elf = size > 0 && data[0] == '\177';
-    g_autofree char *path = fuzz_path("symbols");
-    fuzz_write(path, data, size);
+static void try_file(enum lsk_platform platform, const char *rom_path, const char *path,
+                     size_t size) {
     GError *error = NULL;
-    struct lsk_symbols *symbols =
-        is_elf ? lsk_symbols_open(path, NULL, LSK_PLATFORM_GBA, &error)
-               : lsk_symbols_open(BUILD_DIR "/tests/fuzz/blank.gb", path, LSK_PLATFORM_GB, &error);
+    struct lsk_symbols *symbols = fuzz_open_symbols(platform, rom_path, path, &error);
     if (!fuzz_accepted(symbols != NULL, &error)) {
-        return 0;
+        return;
     }
-    fuzz_accepted(lsk_symbols_check_rom(symbols, data + 1, size - 1, &error), &error);
     int64_t value = 0;
     lsk_symbols_constant(symbols, "PHASE_FIGHT", &value);
     const guint stride = symbols->all->len / SYMBOLS_EXAMINED + 1;
@@ -53,5 +48,13 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         examine(symbols, symbols->all->pdata[index]);
     }
     lsk_symbols_free(symbols);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    g_autofree char *path = fuzz_path("symbols");
+    fuzz_write(path, data, size);
+    /* An ELF is its own ROM. */
+    try_file(LSK_PLATFORM_GBA, path, path, size);
+    try_file(LSK_PLATFORM_GB, NULL, path, size);
     return 0;
 }

@@ -16,8 +16,7 @@ static struct {
     {FIXTURE("symbols-state.gba"), NULL, LSK_PLATFORM_GBA, NULL},
     {FIXTURE("classes-dwarf5.gba"), NULL, LSK_PLATFORM_GBA, NULL},
     {FIXTURE("symbols-state.gb"), NULL, LSK_PLATFORM_GB, NULL},
-    {BUILD_DIR "/tests/fuzz/blank.gb", SOURCE_DIR "/tests/symbols/fixtures/rgbds.sym",
-     LSK_PLATFORM_GB, NULL},
+    {NULL, SOURCE_DIR "/tests/symbols/fixtures/rgbds.sym", LSK_PLATFORM_GB, NULL},
 };
 
 /* Where it lies, or where it lies behind the last pointer. */
@@ -52,8 +51,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t index = 0; index < G_N_ELEMENTS(programs); index++) {
         if (programs[index].symbols == NULL) {
             g_autoptr(GError) error = NULL;
-            programs[index].symbols = lsk_symbols_open(programs[index].rom, programs[index].file,
-                                                       programs[index].platform, &error);
+            programs[index].symbols = fuzz_open_symbols(
+                programs[index].platform, programs[index].rom, programs[index].file, &error);
             g_assert_no_error(error);
         }
         struct lsk_place place;

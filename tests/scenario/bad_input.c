@@ -1,53 +1,7 @@
-/* Input as people bring it: read like a clean file, or refused with the place and the cure. */
-#include "support.h"
+/* Bad input is refused with the place and the cure. */
+#include "refusals.h"
 
 #include <string.h>
-
-static const char CLEAN[] = "rom: halts.gb\nframes: 30\npress: [p1:A@0+30]\ntick: tick\n"
-                            "sync: [state]\nlatency: 500us\nfaults:\n  - drop rate=5% from=2f\n";
-
-static int copy_roms(UNUSED_STATE) {
-    g_autoptr(outcome) result = shell("cp \"$PROBES\"/halts.* .");
-    return result->status;
-}
-
-static void untidy_files_run_like_clean_ones(UNUSED_STATE) {
-    static const char *const untidy[] = {
-        "\xEF\xBB\xBFrom: halts.gb\r\nframes: 30\r\npress: p1:A@0+30\r\ntick: tick\r\n"
-        "sync: state\r\nlatency: 500us\r\nfault: drop rate=5% from=2f\r\n",
-        "# mine\n---\n\nROM: 'd\u00e9j\u00e0 vu/halts.gb'  # here\nTime: 30 F\nPress:\n"
-        "- 'P1: a @ 0 + 30'\nTick: tick\nSync: [state]\nLatency: 0.5 MS\npeek:\n"
-        "Faults: ['Drop Rate = 5 % From = 2 f']\n\n",
-    };
-    write_scratch("clean.yaml", CLEAN);
-    g_autoptr(outcome) clean = shell("mkdir 'd\u00e9j\u00e0 vu' && cp halts.* 'd\u00e9j\u00e0 vu' "
-                                     "&& linksoak run clean.yaml --json");
-    assert_verdict(clean, "pass");
-    for (size_t index = 0; index < G_N_ELEMENTS(untidy); index++) {
-        write_scratch("untidy.yaml", untidy[index]);
-        g_autoptr(outcome) result = shell("linksoak run untidy.yaml --json");
-        assert_string_equal(text_at(result, "/digest"), text_at(clean, "/digest"));
-    }
-    g_autoptr(outcome) zipped = shell("cmake -E tar cf game.zip --format=zip halts.gb && linksoak "
-                                      "run clean.yaml game.zip --symbols halts.cdb --json");
-    assert_string_equal(text_at(zipped, "/digest"), text_at(clean, "/digest"));
-}
-
-static void flags_override_the_file(UNUSED_STATE) {
-    write_scratch("clean.yaml", CLEAN);
-    g_autoptr(outcome) result =
-        shell("linksoak run clean.yaml --time 1s --latency 0 --fault 'blank at=3 to=p1' --json");
-    assert_int_equal(number_at(result, "/frames"), 60);
-    assert_int_equal(json_object_object_length(json_at(result, "/faults")), 1);
-    assert_int_equal(number_at(result, "/faults/blank"), 1);
-}
-
-static void assert_refused(const char *command, const char *message) {
-    g_autoptr(outcome) result = shell("%s", command);
-    assert_contains(result->err, message);
-    assert_int_equal(result->status, 2);
-    assert_string_equal(result->out, "");
-}
 
 static void a_bad_file_names_the_place(UNUSED_STATE) {
     static const char *const cases[][2] = {
@@ -58,7 +12,25 @@ static void a_bad_file_names_the_place(UNUSED_STATE) {
         {"jiter: 1ms\n", "bad.yaml:2:1: 'jiter' is not a key of a scenario. Did you mean 'jitter'"},
         {"seed: 1\nseed: 2\n", "bad.yaml:3:1: line 2 already gives seed"},
         {"time: 1s\nframes: 9\n", "line 2 already gives time"},
-        {"seed: &a 1\ntime: *a\n", "aliases are not read"},
+        {"sync: *state\n", "bad.yaml:2:7: * starts a YAML alias"},
+        {"sync: &state\n", "bad.yaml:2:7: & starts a YAML anchor"},
+        {"never: ! tick\n", "bad.yaml:2:8: ! starts a YAML tag"},
+        {"never: #state > 3\n", "bad.yaml:2:7: # starts a YAML comment"},
+        {"never: ''\n", "never has no value"},
+        {"seed: \"a\\0b\"\n", "bad.yaml:2:7: \\0 is no text"},
+        {"seed:1\ntime: 1s\n", "bad.yaml:2:1: could not find expected ':'. Write 'key: value'"},
+        {"seed: 'a\ntime: 1s\n", "bad.yaml:2:7: found unexpected end of stream. Close the quote"},
+        {"seed: \u00e9\n# caf\xE9 noir\n", "bad.yaml:3:7: invalid trailing UTF-8 octet. Save"},
+        {"random-keys: [A, B]\n", "one value, written like A,B,LEFT"},
+        {"drop: 0.00000001%\n", "too small"},
+        {"latency: 0.01us\n", "less than a clock"},
+        {"fault: drop rate 1%\n", "is not KEY=VALUE"},
+        {"fault: drop rate=1%, to=p2\n", "goes on after its percent sign"},
+        {"fault: drop rate=1% rate=2%\n", "rate is given twice"},
+        {"fault: drop rtae=1%\n", "Did you mean 'rate'"},
+        {"fault: drop from=5000h for=8000h\n", "past the limit of 10000h"},
+        {"press: [p1:A,B@3]\n", "quote a press that has a comma"},
+        {"press: p1:A@1s\n", "timed in frames"},
         {"sync: [[[[[[a]]]]]]\n", "bad.yaml:2:8: sync takes a value or a list"},
         {"version: 2\n", "this linksoak reads version 1"},
         {"faults: [drop rate=1% to=p3]\n", "'p3' is not a console of this run"},
@@ -81,27 +53,86 @@ static void a_bad_command_says_what_to_do(UNUSED_STATE) {
         {"linksoak run", "no ROM is given"},
         {"linksoak run halts.gb --latncy 1ms", "Did you mean 'latency'"},
         {"linksoak run halts.gb --drop", "--drop needs a value"},
-        {"linksoak run missing.gb", "cannot open the ROM missing.gb"},
-        {": > empty.gb; linksoak run empty.gb", "empty.gb is empty"},
-        {"head -c 9000 halts.gb > short.gb; linksoak run short.gb", "short.gb is cut short"},
-        {"linksoak run halts.map", "not a Game Boy or GBA ROM"},
+        {"linksoak run halts.gb --fault drop rate=1%", "quote the whole value: --fault 'drop rate=1%'"},
+        {"linksoak run halts.gb --sync state tick", "give --sync before each"},
+        {"linksoak run halts.gb --random-input true", "--random-input takes no value"},
+        {"linksoak run halts.gb --seeds 5", "'linksoak soak'"},
+        {"linksoak run halts.gb --expect pass", "Write 'expect:' in a scenario file"},
+        {"linksoak test halts.gba >&2", "halts.gba is not a scenario"},
         {"linksoak run halts.gb halts.gba", "Their ports do not link"},
         {"linksoak run halts.gb --players 3", "DMG-07"},
         {"linksoak run halts.gba --players 5", "from 1 to 4"},
-        {"head -c 5000 halts.gb > odd.sav; linksoak run halts.gb --save odd.sav", "no save has"},
-        {"truncate -s 1G big.yaml; linksoak run big.yaml", "the limit is 16"},
+        {"linksoak run halts.gba{,,,,}", "at most 4 consoles"},
     };
-    for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
-        assert_refused(cases[index][0], cases[index][1]);
+    assert_each_refused(cases, G_N_ELEMENTS(cases));
+}
+
+static void a_bad_rom_is_named(UNUSED_STATE) {
+    static const char *const cases[][2] = {
+        {"linksoak run --seed 1 missing.gb", "cannot open the ROM missing.gb"},
+        {"mkfifo pipe.gb; linksoak run pipe.gb", "pipe.gb is not a file"},
+        {": >empty.gb; linksoak run empty.gb", "empty.gb is empty"},
+        {"head -c 330 halts.gb >short.gb; linksoak run short.gb", "short.gb is cut short"},
+        {"head -c 9000 halts.gb >short.gb; linksoak run short.gb", "short.gb is cut short"},
+        {"head -c 190 halts.gba >short.gba; linksoak run short.gba", "short.gba is cut short"},
+        {"head -c 9000 halts.elf >short.elf; linksoak run short.elf", "short.elf is cut short"},
+        {"head -c 500 halts.gba >cut.gba; linksoak run cut.gba --symbols halts.elf", "that is cut short"},
+        {"linksoak run halts.map", "text, not a Game Boy or GBA ROM"},
+        {"linksoak run \"$BASH\"", "not a Game Boy or GBA ROM"},
+        {"cmake -E tar cf none.zip --format=zip halts.map; linksoak run none.zip", "holds no Game Boy"},
+        {"head -c 200 none.zip >cut.zip; linksoak run cut.zip", "an archive that is cut short"},
+    };
+    assert_each_refused(cases, G_N_ELEMENTS(cases));
+}
+
+static void a_bad_save_or_bios_is_named(UNUSED_STATE) {
+    static const char *const cases[][2] = {
+        {": >a.sav; linksoak run ram.gb --save a.sav", "a.sav has 0 bytes"},
+        {"truncate -s 8K a.sav; linksoak run ram.gb --save a.sav", "whose cartridge holds 32768"},
+        {"linksoak run halts.gb --save a.sav", "halts.gb has no cartridge RAM"},
+        {"linksoak run ram.gb --state a.sav", "not one that mGBA made"},
+        {"linksoak run ram.gb --bios a.sav", "not a Game Boy BIOS"},
+        {"linksoak run halts.gba --bios a.sav", "not a GBA BIOS"},
+        {"truncate -s 16K a.sav; linksoak run halts.gba --save a.sav", "no save has on the GBA"},
+        {"truncate -s 40000 a.sav; linksoak run ram.gb --save a.sav", "a.sav has 40000 bytes"},
+        {"linksoak run ram.gb --save halts.gb", "halts.gb is a ROM, not a save"},
+    };
+    assert_each_refused(cases, G_N_ELEMENTS(cases));
+}
+
+static void bad_symbols_are_named(UNUSED_STATE) {
+    static const char *const cases[][2] = {
+        {": >a.cdb; linksoak run halts.gb --symbols a.cdb", "a.cdb is empty"},
+        {"head -c 300 halts.cdb >a.cdb; linksoak run halts.gb --symbols a.cdb", "truncated"},
+        {"head -c 9000 halts.elf >a.elf; linksoak run halts.gba --symbols a.elf", "truncated"},
+        {"linksoak run halts.gb --symbols halts.elf", "not a Game Boy symbol file"},
+        {"linksoak run halts.gba --symbols halts.cdb", "not an ELF file"},
+        {"linksoak run halts.gb --symbols \"$BUILD\"/tests/symbols/symbols-state.cdb", "another build"},
+        {"linksoak run halts.gba --symbols \"$BUILD\"/tests/symbols/symbols-state.elf", "another build"},
+    };
+    assert_each_refused(cases, G_N_ELEMENTS(cases));
+}
+
+static void a_damaged_campaign_never_passes(UNUSED_STATE) {
+    static const char *const edits[] = {"3s/verdict/verdct/", "3s/,.*//", "3{N;s/\\n//}"};
+    g_autoptr(outcome) whole =
+        shell("linksoak soak halts.gb --frames 9 --seeds 3 --jobs 1 --never false --out whole");
+    for (size_t index = 0; index < G_N_ELEMENTS(edits); index++) {
+        g_autofree char *command =
+            g_strdup_printf("mkdir -p hurt && sed '%s' whole/runs.jsonl >hurt/runs.jsonl && "
+                            "linksoak merge hurt", edits[index]);
+        assert_refused(command, "hurt/runs.jsonl:3: the line is damaged");
     }
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(untidy_files_run_like_clean_ones),
-        cmocka_unit_test(flags_override_the_file),
         cmocka_unit_test(a_bad_file_names_the_place),
         cmocka_unit_test(a_bad_command_says_what_to_do),
+        cmocka_unit_test(a_bad_rom_is_named),
+        cmocka_unit_test(a_bad_save_or_bios_is_named),
+        cmocka_unit_test(bad_symbols_are_named),
+        cmocka_unit_test(a_damaged_campaign_never_passes),
     };
     return cmocka_run_group_tests(tests, copy_roms, NULL);
 }

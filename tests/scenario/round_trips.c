@@ -1,16 +1,15 @@
-/* Seeded properties of the parsers: what we write we read back, and no text upsets them. */
+/* Seeded values that we write and read back. tests/fuzz starts from text instead. */
 #include "support.h"
 
 #include "scenario/file.h"
-#include "scenario/scenario.h"
+#include "search/result.h"
 
+#include <stdio.h>
 #include <string.h>
 
 enum {
     ROUNDS = 5000,
 };
-
-static const struct lsk_rule_context FOUR_GBAS = {LSK_PLATFORM_GBA, 4, true};
 
 static const char *pick(GRand *random, const char *const *words, size_t count) {
     return words[g_rand_int_range(random, 0, (gint32)count)];
@@ -58,38 +57,6 @@ static void quantities_come_back(UNUSED_STATE) {
     }
 }
 
-static void rules_come_back(UNUSED_STATE) {
-    static const char *const keys[] = {
-        " rate=1.5%", " at=412", " burst=3",  " to=p2,p4", " from=1s", " until=3 s", " for=20ms",
-        " by=2ms",    " by=3",   " by=-9ppm", " mask=$10", " 5%",      " by",        "=",
-    };
-    g_autoptr(GRand) random = g_rand_new_with_seed(2);
-    uint32_t accepted = 0;
-    for (uint32_t round = 0; round < ROUNDS; round++) {
-        g_autofree char *tail = babble(random, keys, G_N_ELEMENTS(keys));
-        g_autofree char *text =
-            g_strconcat(LSK_FAULT_TRAITS[round % LSK_FAULT_KIND_COUNT].name, tail, NULL);
-        g_autoptr(GArray) rules = g_array_new(FALSE, FALSE, sizeof(struct lsk_rule));
-        g_autoptr(GError) error = NULL;
-        if (!lsk_rules_parse(text, &FOUR_GBAS, rules, &error)) {
-            assert_non_null(error);
-            continue;
-        }
-        g_autofree char *written = lsk_rule_format(&g_array_index(rules, struct lsk_rule, 0));
-        if (!lsk_rules_parse(written, &FOUR_GBAS, rules, &error)) {
-            fail_msg("'%s' was written as '%s': %s", text, written, error->message);
-        }
-        const struct lsk_rule *rule = &g_array_index(rules, struct lsk_rule, 0);
-        assert_true(rule[0].rate == rule[1].rate && rule[0].at == rule[1].at &&
-                    rule[0].burst == rule[1].burst && rule[0].to == rule[1].to &&
-                    rule[0].from == rule[1].from && rule[0].until == rule[1].until &&
-                    rule[0].length == rule[1].length && rule[0].amount == rule[1].amount &&
-                    rule[0].mask == rule[1].mask);
-        accepted++;
-    }
-    assert_in_range(accepted, ROUNDS / 10, ROUNDS * 9 / 10);
-}
-
 static void presses_come_back(UNUSED_STATE) {
     g_autoptr(GRand) random = g_rand_new_with_seed(3);
     for (uint32_t round = 0; round < ROUNDS; round++) {
@@ -106,7 +73,7 @@ static void presses_come_back(UNUSED_STATE) {
 
 static void any_value_survives_a_file(UNUSED_STATE) {
     static const char *const pieces[] = {"a", ": ", " #", "'", "\"", "[", "\n", "\u00e9",
-                                         "-", "*",  "\\", " ", "&",  "!", "%",  "\t"};
+                                         "-", "*",  "\\", " ", "&",  "!", "%",  "\t", "~", "null"};
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     g_autofree char *path = scratch_path("any.yaml");
     for (uint32_t round = 0; round < ROUNDS / 20; round++) {
@@ -117,6 +84,7 @@ static void any_value_survives_a_file(UNUSED_STATE) {
         g_autoptr(lsk_settings) read = lsk_settings_new();
         lsk_settings_set(written, "seed", value);
         lsk_settings_set(written, "sync", value);
+        remove(path); /* to replace a file waits for the disk */
         assert_true(lsk_settings_write_file(written, path, value, NULL));
         assert_true(lsk_settings_read_file(read, path, NULL));
         assert_string_equal(lsk_settings_get(read, "seed")->value, value);
@@ -124,18 +92,30 @@ static void any_value_survives_a_file(UNUSED_STATE) {
     }
 }
 
-static void any_text_is_read_or_refused_by_place(UNUSED_STATE) {
-    static const char *const pieces[] = {"rom: a\n", "sync:", " [",   "]",   "\n", "- ",
-                                         "  ",       "\t",    "*x",   "&x ", "{",  "}",
-                                         ": ",       "---\n", "\xff", "seed"};
+static uint64_t any_number(GRand *random) {
+    return ((uint64_t)g_rand_int(random) << 32 | g_rand_int(random)) >> g_rand_int(random) % 64;
+}
+
+static void results_come_back(UNUSED_STATE) {
+    static const char *const pieces[] = {"a", "\"", "\\", "\n", "\u00e9", "/", "}", "\x1B"};
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (uint32_t round = 0; round < ROUNDS; round++) {
+        struct lsk_result result = {.run = any_number(random), .seed = any_number(random),
+                                    .digest = any_number(random), .time = any_number(random)};
         g_autofree char *text = babble(random, pieces, G_N_ELEMENTS(pieces));
-        g_autoptr(lsk_settings) settings = lsk_settings_new();
-        g_autoptr(GError) error = NULL;
-        if (!lsk_settings_read_text(settings, "x.yaml", text, strlen(text), &error)) {
-            assert_true(g_str_has_prefix(error->message, "x.yaml:"));
-        }
+        lsk_result_set_verdict(&result, round % LSK_VERDICT_COUNT, text, text);
+        result.faults[round % LSK_FAULT_KIND_COUNT] = any_number(random);
+        g_autoptr(json_object) written = lsk_result_to_record(&result);
+        assert_null(strchr(lsk_record_line(written), '\n'));
+
+        g_autoptr(json_object) read = json_tokener_parse(lsk_record_line(written));
+        struct lsk_result again;
+        assert_true(lsk_result_from_record(&again, read));
+        assert_true(again.run == result.run && again.seed == result.seed &&
+                    again.digest == result.digest && again.time == result.time &&
+                    again.verdict == result.verdict);
+        assert_memory_equal(again.faults, result.faults, sizeof result.faults);
+        assert_string_equal(again.message, text);
     }
 }
 
@@ -143,10 +123,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(times_mean_what_they_say),
         cmocka_unit_test(quantities_come_back),
-        cmocka_unit_test(rules_come_back),
         cmocka_unit_test(presses_come_back),
         cmocka_unit_test(any_value_survives_a_file),
-        cmocka_unit_test(any_text_is_read_or_refused_by_place),
+        cmocka_unit_test(results_come_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

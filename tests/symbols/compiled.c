@@ -120,7 +120,7 @@ static void sdcc_files_agree(void **state) {
     }
 }
 
-static void check_classes(const char *rom) {
+static struct lsk_symbols *check_class_types(const char *rom) {
     assert_text(list_from_rom(rom, "sample", "sample"),
                 "sample.id=-2 sample.length=9 sample.crc=77 sample.role=child sample.low=5 "
                 "sample.high=-1000");
@@ -140,6 +140,11 @@ static void check_classes(const char *rom) {
     struct lsk_place overload = resolve(symbols, "_ZN3net4sendEc");
     g_autofree char *picked = g_strdup_printf("send@0x%X", overload.address.offset);
     assert_int_equal(resolve(symbols, picked).address.offset, overload.address.offset);
+    return symbols;
+}
+
+static void check_classes(const char *rom) {
+    struct lsk_symbols *symbols = check_class_types(rom);
     int64_t value = 0;
     assert_true(lsk_symbols_constant(symbols, "Role::child", &value));
     assert_int_equal(value, 200);
@@ -151,6 +156,10 @@ static void gcc_classes(void **state) {
     (void)state;
     check_classes(FIXTURE("classes-dwarf5.gba"));
     check_classes(FIXTURE("classes-dwarf3.gba"));
+    check_classes(FIXTURE("classes-dwarf2.gba"));
+    check_class_types(FIXTURE("classes-units4.gba"));
+    check_classes(FIXTURE("classes-units5.gba"));
+    check_classes(FIXTURE("classes-packed.gba"));
 }
 
 static void clang_classes(void **state) {
@@ -185,6 +194,8 @@ static void an_elf_must_be_whole_and_the_roms_own(void **state) {
     rom[size - 1] ^= 1;
     write_file("other.gba", rom, (gssize)size);
     assert_open_fails("other.gba", gba_elf, "another build");
+    open_symbols(gba_elf, gba_elf);
+    assert_open_fails(FIXTURE("classes-plain.elf"), gba_elf, "another build");
 
     g_autofree char *elf = read_file(gba_elf, &size);
     write_file("fixed.elf", elf, (gssize)size - 1);
@@ -196,6 +207,16 @@ static void an_elf_must_be_whole_and_the_roms_own(void **state) {
     assert_open_fails(gba_rom, FIXTURE("symbols-state.noi"), "not an ELF");
 }
 
+static void sdcc_files_must_be_the_roms_own(void **state) {
+    (void)state;
+    size_t size = 0;
+    g_autofree char *rom = read_file(gb_rom, &size);
+    memmove(rom + 0x201, rom + 0x200, size - 0x201); /* as one more instruction would */
+    write_file("longer.gb", rom, (gssize)size);
+    assert_open_fails("longer.gb", FIXTURE("symbols-state.cdb"), "another build");
+    assert_open_fails("longer.gb", FIXTURE("symbols-state.noi"), "another build");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         SCRATCH_TEST(every_field_decodes_to_its_initialiser),
@@ -205,6 +226,7 @@ int main(void) {
         SCRATCH_TEST(gcc_classes),
         SCRATCH_TEST(clang_classes),
         SCRATCH_TEST(without_dwarf_names_and_sizes_remain),
+        SCRATCH_TEST(sdcc_files_must_be_the_roms_own),
         SCRATCH_TEST(an_elf_must_be_whole_and_the_roms_own),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,8 @@
 #include "support.h"
 
+#include "base/files.h"
+#include "mgba/rom.h"
+
 #include <glib/gstdio.h>
 #include <string.h>
 
@@ -34,11 +37,20 @@ char *read_file(const char *path, size_t *size) {
     return data;
 }
 
+void copy_file(const char *from, const char *to) {
+    size_t size = 0;
+    g_autofree char *data = read_file(from, &size);
+    write_file(to, data, (gssize)size);
+}
+
 struct lsk_symbols *try_open(const char *rom, const char *symbols_path, GError **error) {
     lsk_symbols_free(opened);
-    opened =
-        lsk_symbols_open(rom, symbols_path,
-                         g_str_has_suffix(rom, ".gb") ? LSK_PLATFORM_GB : LSK_PLATFORM_GBA, error);
+    g_autoptr(GBytes) bytes = lsk_read_file(rom, "ROM", SIZE_MAX, NULL);
+    const struct lsk_rom image = {.path = (char *)rom,
+                                  .platform = g_str_has_suffix(rom, ".gb") ? LSK_PLATFORM_GB
+                                                                           : LSK_PLATFORM_GBA,
+                                  .bytes = bytes};
+    opened = lsk_symbols_open(&image, symbols_path, error);
     return opened;
 }
 

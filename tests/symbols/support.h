@@ -9,6 +9,7 @@
 #include <cmocka.h>
 
 #define FIXTURE(name) BUILD_DIR "/tests/symbols/" name
+#define SAMPLE(name) SOURCE_DIR "/tests/symbols/fixtures/" name
 #define SCRATCH_TEST(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
 
 /* Runs a test in a folder of its own, which holds a blank 64 KiB game.gb. */
@@ -18,6 +19,7 @@ int leave_scratch(void **state);
 /* A size of -1 writes a string. */
 void write_file(const char *path, const char *data, gssize size);
 char *read_file(const char *path, size_t *size);
+void copy_file(const char *from, const char *to);
 
 /* These free the table opened before, as leaving the scratch folder frees the last. The platform
  * goes by the ROM's extension. */

@@ -1,17 +1,18 @@
 /* RGBDS files, addresses, and files as people bring them. Needs no cross compiler. */
 #include "base/suggest.h"
-#include "samples.h"
+#include "mgba/rom.h"
 #include "support.h"
 
 #include <string.h>
 #include <unistd.h>
+#include <utime.h>
 
 enum {
     MAPPED = LSK_BANK_MAPPED,
 };
 
 static struct lsk_symbols *open_sym(void) {
-    write_file("game.sym", rgbds_sym, -1);
+    copy_file(SAMPLE("rgbds.sym"), "game.sym");
     return open_symbols("game.gb", NULL);
 }
 
@@ -36,6 +37,7 @@ static void addresses_need_no_symbols(void **state) {
     assert_place(symbols, "10:4000:1", 16, 0x4000, 1);
     assert_place(symbols, "0xFFFF:1", MAPPED, 0xFFFF, 1);
     assert_text(list_fields(symbols, "$C000:2", "\5\377"), "0xC000=5 0xC001=255");
+    assert_text(list_fields(symbols, "$C000:1\n", NULL), "$C000");
     assert_refused(symbols, "0xC000", "its size");
     assert_refused(symbols, "3:0xD000", "its size");
     assert_refused(symbols, "0xC000:0", "no size");
@@ -84,7 +86,7 @@ static void a_guessed_size_is_never_silent(void **state) {
 
 static void the_map_tells_where_sections_end(void **state) {
     (void)state;
-    write_file("game.map", rgbds_map, -1);
+    copy_file(SAMPLE("rgbds.map"), "game.map");
     assert_place(open_symbols("game.gb", NULL), "wEnemy", 2, 0xD000, 9);
     assert_place(open_sym(), "wPartyCount", 1, 0xD006, 1);
 }
@@ -135,11 +137,75 @@ static void bad_files_are_refused(void **state) {
     assert_open_fails("game.gb", "missing.sym", "missing.sym: ");
     assert_open_fails("game.gb", ".", "not a file");
     assert_int_equal(truncate("game.sym", 65 << 20), 0);
-    assert_open_fails("game.gb", NULL, "limit of 64 MiB");
+    assert_open_fails("game.gb", NULL, "the limit is 64");
 
     write_file("game.sym", "01:d001 wParty\n", -1);
-    write_file("game.map", rgbds_map, -1);
+    copy_file(SAMPLE("rgbds.map"), "game.map");
     assert_open_fails("game.gb", NULL, "disagree on where 'wParty' is");
+}
+
+static char *notices_on(struct lsk_symbols *symbols, const char *path) {
+    g_autoptr(GBytes) bytes = g_bytes_new(NULL, 0);
+    const struct lsk_rom rom = {
+        .path = (char *)"game.gb", .platform = LSK_PLATFORM_GB, .bytes = bytes};
+    g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
+    lsk_symbols_notice(symbols, &rom, path, notices);
+    g_ptr_array_add(notices, NULL);
+    return g_strjoinv("\n", (char **)notices->pdata);
+}
+
+static void a_sym_is_read_as_its_specification_says(void **state) {
+    (void)state;
+    write_file("game.sym",
+               "[labels]\nBoOt:0072 Logo\n00:c000 wCaf\\u00e9 @private more\n00:c001 .byt:0002\n"
+               "$0:c003 wMisspelt\n00:c004 wNext;comment\nff01 rSB\n01:4000 Loop\n02:4000 Loop\n"
+               "01:dff0 wStack\n01:e000 wStackEnd\n",
+               -1);
+    struct lsk_symbols *symbols = open_symbols("game.gb", NULL);
+    assert_place(symbols, "wCaf\u00e9", MAPPED, 0xC000, 4);
+    assert_place(symbols, "rSB:1", MAPPED, 0xFF01, 1);
+    assert_refused(symbols, "rSB", ":BYTES");
+    assert_refused(symbols, "Loop", "'Loop@0x14000', 'Loop@0x24000'");
+    assert_place(symbols, "Loop@0x24000:1", 2, 0x4000, 1);
+    assert_place(symbols, "wStack", 1, 0xDFF0, 16);
+    assert_place(symbols, "wStack..wStackEnd", 1, 0xDFF0, 16);
+    assert_mentions(notices_on(symbols, NULL), "game.sym:5: a line that is not like");
+}
+
+static void a_gba_takes_a_sym_too(void **state) {
+    (void)state;
+    copy_file("game.gb", "game.gba");
+    copy_file(SAMPLE("nocash.sym"), "game.sym");
+    struct lsk_symbols *symbols = open_symbols("game.gba", NULL);
+    assert_place(symbols, "tick", MAPPED, 0x03000000, 2);
+    assert_place(symbols, "game", MAPPED, 0x03000010, 0x40);
+    assert_place(symbols, "inbox", MAPPED, 0x03000050, 8);
+    assert_place(symbols, "outbox:1", MAPPED, 0x03000058, 1);
+    assert_place(symbols, "main", MAPPED, 0x080000C0, 0x3C);
+    assert_true(resolve(symbols, "main").is_function);
+    write_file("game.sym", "03000000 tick\r\n03000004 next\r\n\x1A", -1);
+    assert_place(open_symbols("game.gba", NULL), "tick", MAPPED, 0x03000000, 4);
+    assert_open_fails("game.gba", SAMPLE("rgbds.sym"), "nor a GBA's .sym");
+    assert_open_fails("game.gb", SAMPLE("nocash.sym"), "not a Game Boy symbol file");
+}
+
+static void a_file_older_than_the_rom_gets_a_notice(void **state) {
+    (void)state;
+    assert_text(notices_on(open_sym(), NULL), "");
+    assert_int_equal(utime("game.sym", &(struct utimbuf){0}), 0);
+    struct lsk_symbols *symbols = open_symbols("game.gb", NULL);
+    assert_mentions(notices_on(symbols, NULL), "game.sym is older than the ROM");
+    assert_text(notices_on(symbols, "game.sym"), "");
+}
+
+static void a_file_is_parsed_again_only_if_it_changed(void **state) {
+    (void)state;
+    const struct lsk_symbol *tick = resolve(open_sym(), "wTick").symbol;
+    write_file("other.sym", "00:c100 wTick\n00:c104 wNext\n", -1);
+    open_symbols("game.gb", "other.sym");
+    assert_ptr_equal(resolve(open_symbols("game.gb", "./game.sym"), "wTick").symbol, tick);
+    copy_file("other.sym", "game.sym");
+    assert_place(open_symbols("game.gb", NULL), "wTick", MAPPED, 0xC100, 4);
 }
 
 static void sdcc_output_is_known_in_any_wrapping(void **state) {
@@ -163,7 +229,7 @@ static void sdcc_output_is_known_in_any_wrapping(void **state) {
 static void c_declarations_type_what_assembly_defines(void **state) {
     (void)state;
     write_file("game.cdb", "M:main\nS:G$clock$0_0$0({2}SI:S),E,0,0\nL:G$main$0$0:200\n", -1);
-    write_file("game.noi", "DEF _clock 0xC0A0\nDEF _far 0x24000\nLOAD game.ihx\n", -1);
+    write_file("game.noi", "DEF _clock 0xC0A0\nDEF _far 0:0x24000\nLOAD game.ihx\n", -1);
     struct lsk_symbols *symbols = open_symbols("game.gb", NULL);
     assert_text(list_fields(symbols, "clock", "\376\377"), "clock=-2");
     assert_place(symbols, "far:1", 2, 0x4000, 1);
@@ -179,6 +245,10 @@ int main(void) {
         SCRATCH_TEST(addresses_get_names),
         SCRATCH_TEST(files_read_as_people_save_them),
         SCRATCH_TEST(bad_files_are_refused),
+        SCRATCH_TEST(a_sym_is_read_as_its_specification_says),
+        SCRATCH_TEST(a_gba_takes_a_sym_too),
+        SCRATCH_TEST(a_file_older_than_the_rom_gets_a_notice),
+        SCRATCH_TEST(a_file_is_parsed_again_only_if_it_changed),
         SCRATCH_TEST(sdcc_output_is_known_in_any_wrapping),
         SCRATCH_TEST(c_declarations_type_what_assembly_defines),
     };

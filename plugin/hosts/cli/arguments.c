@@ -3,16 +3,54 @@
 
 #include "scenario/file.h"
 
-#include <stdio.h>
 #include <string.h>
-
-enum {
-    HELP_COLUMN = 26,
-};
 
 static const struct lsk_key_spec *find_flag(const struct lsk_command *command, const char *name) {
     const struct lsk_key_spec *key = lsk_key_find(command->keys, name);
     return key != NULL && (key->flags & LSK_KEY_FILE_ONLY) == 0 ? key : NULL;
+}
+
+static bool refuse_flag(const struct lsk_command *command, const char *flag, GError **error) {
+    const char *name = flag + strspn(flag, "-");
+    const struct lsk_key_spec *key = lsk_key_find(LSK_SCENARIO_KEYS, name);
+    if (key != NULL && (key->flags & LSK_KEY_FILE_ONLY) != 0) {
+        return lsk_fail(error, "%s is not a flag. Write '%s:' in a scenario file", flag, name);
+    }
+    g_autoptr(GString) owners = g_string_new(NULL);
+    for (const struct lsk_command *const *other = LSK_COMMANDS; *other != NULL; other++) {
+        if (find_flag(*other, name) != NULL) {
+            g_string_append_printf(owners, "%s'linksoak %s'", owners->len > 0 ? " or " : "", (*other)->name);
+        }
+    }
+    if (owners->len > 0) {
+        return lsk_fail(error, "%s is not a flag of %s. It goes with %s", flag, command->name, owners->str);
+    }
+    g_autofree char *suggestion = lsk_key_suggest(command->keys, name, LSK_KEY_FILE_ONLY);
+    return lsk_fail(error, "%s is not a flag of %s.%s See 'linksoak %s --help'", flag,
+                    command->name, suggestion, command->name);
+}
+
+/* `--fault drop rate=1%` and `--sync a b` leave a word over, which would pass for a missing ROM. */
+static bool check_next_word(const struct lsk_setting *flag, const char *word, GError **error) {
+    if (word == NULL || word[0] == '-' || g_file_test(word, G_FILE_TEST_EXISTS) ||
+        g_regex_match_simple("/|\\.(gb[ac]?|elf|mb|zip|7z|ya?ml)$", word,
+                             G_REGEX_CASELESS | G_REGEX_RAW, 0)) {
+        return true;
+    }
+    const char *name = flag->origin;
+    if (flag->key->argument == NULL) {
+        return lsk_fail(error, "'%s' is not a file, and %s takes no value. Leave it out", word,
+                        name);
+    }
+    g_autofree char *joined = g_strjoin(" ", flag->value, word, NULL);
+    g_autofree char *quoted = lsk_shell_word(joined);
+    g_autofree char *repeated =
+        (flag->key->flags & LSK_KEY_REPEATS) != 0
+            ? g_strdup_printf(". For several values, give %s before each", name)
+            : g_strdup("");
+    return lsk_fail(error,
+                    "'%s' is not a file. If it belongs to %s, quote the whole value: %s %s%s", word,
+                    name, name, quoted, repeated);
 }
 
 /* Reads the flag at `*next`, with its value, and moves past them. */
@@ -27,9 +65,7 @@ static bool parse_flag(const struct lsk_command *command, char ***next, struct l
     key = negated ? find_flag(command, name + strlen("no-")) : key;
 
     if (key == NULL || (negated && key->argument != NULL)) {
-        g_autofree char *suggestion = lsk_key_suggest(command->keys, name);
-        return lsk_fail(error, "%s is not a flag of %s.%s See 'linksoak %s --help'", flag,
-                        command->name, suggestion, command->name);
+        return refuse_flag(command, flag, error);
     }
     if (key->argument == NULL && value != NULL) {
         return lsk_fail(error, "%s takes no value. To turn it off, write --no-%s", flag, key->name);
@@ -42,8 +78,9 @@ static bool parse_flag(const struct lsk_command *command, char ***next, struct l
     if (value == NULL || value[0] == '\0') {
         return lsk_fail(error, "%s needs a value: %s %s", flag, flag, key->argument);
     }
-    lsk_settings_add(flags, &(struct lsk_setting){key, (char *)value, flag, false});
-    return true;
+    const struct lsk_setting setting = {key, (char *)value, flag, false};
+    lsk_settings_add(flags, &setting);
+    return command->operands != NULL || check_next_word(&setting, **next, error);
 }
 
 static bool read_target(const GPtrArray *operands, struct lsk_settings *settings, GError **error) {
@@ -82,26 +119,4 @@ bool lsk_cli_parse(const struct lsk_command *command, int count, char **argument
         lsk_settings_add(invocation->settings, g_ptr_array_index(flags->entries, index));
     }
     return true;
-}
-
-void lsk_cli_print_help(const struct lsk_command *command) {
-    printf("linksoak %s %s [FLAGS]: %s\n", command->name,
-           command->operands != NULL ? command->operands : "TARGET", command->summary);
-    if (command->operands == NULL) {
-        puts(
-            "TARGET is a scenario file, one ROM for all consoles, or one ROM each. Flags override\n"
-            "the file. Defaults are in brackets; a flag marked + may be repeated.");
-    }
-    for (const struct lsk_key_group *const *group = command->keys; *group != NULL; group++) {
-        printf("\n%s\n", (*group)->title);
-        for (const struct lsk_key_spec *key = (*group)->keys; key->name != NULL; key++) {
-            if ((key->flags & LSK_KEY_FILE_ONLY) == 0) {
-                g_autofree char *flag = g_strdup_printf(
-                    "--%s %s%s", key->name, key->argument != NULL ? key->argument : "",
-                    (key->flags & LSK_KEY_REPEATS) != 0 ? " +" : "");
-                printf("  %-*s %s\n", HELP_COLUMN, flag, key->help);
-            }
-        }
-    }
-    printf("\nExample\n  %s\n", command->example);
 }

@@ -49,7 +49,6 @@ bool lsk_command_borrows(const struct lsk_command *command, const struct lsk_key
 /* arguments.c. `arguments[0]` is the command's name. */
 bool lsk_cli_parse(const struct lsk_command *command, int count, char **arguments,
                    struct lsk_invocation *invocation, GError **error);
-void lsk_cli_print_help(const struct lsk_command *command);
 
 /* output.c */
 void lsk_cli_print(const char *text);
