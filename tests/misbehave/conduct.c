@@ -49,6 +49,28 @@ static void illegal_opcodes_and_wild_jumps_are_crashes(UNUSED_STATE) {
     }
 }
 
+/* A Huffman tree with no leaves, such as a bad transfer could make. */
+static void a_bios_call_that_never_ends_is_a_crash(UNUSED_STATE) {
+    static const uint32_t program[0x40] = {
+        0xEA000000, /* b 8 */
+        0x00FF0028, /* the data's header; zeros follow */
+        0xE24F000C, /* sub r0, pc, #12 */
+        0xE3A01402, /* mov r1, #0x02000000 */
+        0xE5902000, /* ldr r2, [r0] */
+        0xE5812000, /* str r2, [r1] */
+        0xE1A00001, /* mov r0, r1 */
+        0xEF130000, /* swi 0x13 */
+        0xEAFFFFFE, /* b . */
+        [0xB0 / 4] = 0x00960000,
+        [0xC0 / 4] = 0xEAFFFFCE,
+    };
+    g_autofree char *path = scratch_path("leafless.gba");
+    assert_true(g_file_set_contents(path, (const char *)program, sizeof program, NULL));
+    g_autoptr(outcome) result = shell("timeout 60 linksoak run leafless.gba --no-report --json");
+    assert_verdict(result, "crash");
+    assert_contains(text_at(result, "/message"), "0x0800001C");
+}
+
 static void a_flood_of_log_lines_makes_a_short_report(UNUSED_STATE) {
     g_autoptr(outcome) json = run_with("vandal.gba", "LEFT", "");
     assert_in_range(json_object_array_length(json_at(json, "/log")), 10, 1000);
@@ -97,6 +119,7 @@ int main(void) {
         cmocka_unit_test(a_halt_with_interrupts_off_is_a_hang),
         cmocka_unit_test(stop_mode_stops_nothing),
         cmocka_unit_test(illegal_opcodes_and_wild_jumps_are_crashes),
+        cmocka_unit_test(a_bios_call_that_never_ends_is_a_crash),
         cmocka_unit_test(a_flood_of_log_lines_makes_a_short_report),
         cmocka_unit_test(memory_stays_flat),
     };

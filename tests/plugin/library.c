@@ -148,6 +148,30 @@ static void a_detached_core_runs_alone_and_rejoins(UNUSED_STATE) {
     leave_and_come_back(GBA_ROM);
 }
 
+/* The cable runs instructions that it has decoded before, and a host may change them. */
+static void a_host_may_patch_code_between_advances(UNUSED_STATE) {
+    static const uint32_t homes[] = {0x08000200, 0x02010000, 0x03001000};
+    /* mov r0, #0x02000000; mov r1, #0; str r1, [r0]; b back to the second */
+    static const uint32_t loop[] = {0xE3A00402, 0xE3A01000, 0xE5801000, 0xEAFFFFFC};
+    for (size_t index = 0; index < G_N_ELEMENTS(homes); index++) {
+        struct mCore *core = open_core(GBA_ROM);
+        core->reset(core);
+        for (uint32_t word = 0; word < G_N_ELEMENTS(loop); word++) {
+            core->rawWrite32(core, homes[index] + 4 * word, -1, loop[word]);
+        }
+        assert_true(core->writeRegister(core, "pc", &homes[index]));
+        struct lsk_hub *hub = lsk_hub_new(LSK_HUB_GBA, 2, 0, NULL);
+        assert_true(lsk_hub_attach(hub, 0, core, LSK_HUB_RUNNING | LSK_HUB_SILENT, NULL));
+        for (uint32_t value = 1; value < 5; value++) {
+            core->rawWrite32(core, homes[index] + 4, -1, loop[1] | value);
+            lsk_hub_advance(hub, LSK_HUB_FRAME);
+            assert_int_equal(core->rawRead32(core, 0x02000000, -1), value);
+        }
+        lsk_hub_free(hub);
+        close_core(core);
+    }
+}
+
 static void misuse_is_explained(UNUSED_STATE) {
     assert_string_equal(lsk_version(), LSK_VERSION);
     struct lsk_hub_error error;
@@ -188,6 +212,7 @@ int main(void) {
         cmocka_unit_test(an_observer_alters_transfers),
         cmocka_unit_test(rules_come_and_go),
         cmocka_unit_test(a_detached_core_runs_alone_and_rejoins),
+        cmocka_unit_test(a_host_may_patch_code_between_advances),
         cmocka_unit_test(misuse_is_explained),
         cmocka_unit_test(only_the_public_names_are_exported),
     };

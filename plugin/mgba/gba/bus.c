@@ -15,6 +15,9 @@ static bool is_io(uint32_t address) {
 
 static inline struct lsk_gba *before_load(struct ARMCore *cpu, uint32_t address, uint32_t size) {
     struct lsk_gba *gba = lsk_gba_of(cpu);
+    if (gba->bios_accesses_left != 0) {
+        lsk_gba_count_bios_access(gba);
+    }
     if (gba->console.resumed && is_io(address)) {
         lsk_gba_before_io_load(gba, address - BASE_IO, size);
     } else {
@@ -81,6 +84,9 @@ static void tell_printed(struct lsk_gba *gba, uint32_t flags) {
 /* True if the store has been made. */
 static inline bool before_store(struct lsk_gba *gba, uint32_t address, uint32_t size,
                                 uint32_t value, int *cycles) {
+    if (gba->bios_accesses_left != 0) {
+        lsk_gba_count_bios_access(gba);
+    }
     if (address - BASE_IO < SIZE_IO) {
         lsk_gba_write_io(gba, address - BASE_IO, size, value);
         if (cycles != NULL) {

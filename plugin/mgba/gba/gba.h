@@ -38,8 +38,9 @@ struct lsk_gba {
     lsk_event_callback run_dma;
 
     int32_t entry_cycles;
-    bool has_no_program;   /* it waits for multiboot at each power-on */
-    uint64_t events_ended; /* the tick at which the CPU last went on */
+    uint32_t bios_accesses_left; /* zero outside a call that mGBA makes itself */
+    bool has_no_program;         /* it waits for multiboot at each power-on */
+    uint64_t events_ended;       /* the tick at which the CPU last went on */
     bool has_renderer;
     struct lsk_window windows[256];
     struct lsk_track tracks[REGION_CART0 + 1][2]; /* by region and mode */
@@ -56,6 +57,11 @@ struct lsk_gba {
 static inline struct lsk_gba *lsk_gba_of(const struct ARMCore *cpu) {
     return (struct lsk_gba *)cpu->components[LSK_COMPONENT_SLOT];
 }
+
+/* bios.c */
+void lsk_gba_hook_bios(struct lsk_gba *gba);
+/* May not return. */
+void lsk_gba_count_bios_access(struct lsk_gba *gba);
 
 /* bus.c */
 void lsk_gba_hook_bus(struct lsk_gba *gba);

@@ -39,7 +39,7 @@ static void attach(struct lsk_console *console) {
     gba->cpu->irqh.hitStub = hit_illegal;
     lsk_gba_hook_bus(gba);
     lsk_gba_make_codes(gba);
-    lsk_multiboot_hook(gba);
+    lsk_gba_hook_bios(gba);
     gba->has_no_program = lsk_multiboot_is_needed(gba->board);
 }
 

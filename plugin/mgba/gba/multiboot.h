@@ -8,8 +8,8 @@
 
 #include "mgba/gba/gba.h"
 
-/* Takes over the sending call. Call it once mGBA's own handlers are saved. */
-void lsk_multiboot_hook(struct lsk_gba *gba);
+/* The call, given its r0 and r1. True if every child has the program. */
+bool lsk_multiboot_send(struct ARMCore *cpu, uint32_t parameters, uint32_t wire);
 /* Whether a core that has not yet run holds no program. */
 bool lsk_multiboot_is_needed(const struct GBA *board);
 /* Returns when a program has arrived whole, with the CPU at its entry point. */

@@ -2,7 +2,6 @@
 #include "mgba/gba/multiboot.h"
 
 enum {
-    SWI_MULTIBOOT = 0x25,
     FIRST_PAUSE = LSK_CLOCKS_PER_SECOND / 16,
     GAP_CYCLES = 604, /* 36 microseconds */
     POLL_CYCLES = 32,
@@ -145,23 +144,6 @@ static bool send_program(struct ARMCore *cpu, uint32_t parameters, const struct 
     return compare_checksums(&sender, (uint16_t)stream.checksum);
 }
 
-static void call_from_thumb(struct ARMCore *cpu, int number) {
-    struct lsk_gba *gba = lsk_gba_of(cpu);
-    if (number != SWI_MULTIBOOT || gba->board->memory.fullBios != 0) {
-        gba->handlers.swi16(cpu, number);
-        return;
-    }
-    const uint32_t wire = (uint32_t)cpu->gprs[1];
-    const bool sent =
-        wire < G_N_ELEMENTS(WIRES) && send_program(cpu, (uint32_t)cpu->gprs[0], &WIRES[wire]);
-    cpu->gprs[0] = !sent;
-}
-
-static void call_from_arm(struct ARMCore *cpu, int comment) {
-    call_from_thumb(cpu, comment >> 16);
-}
-
-void lsk_multiboot_hook(struct lsk_gba *gba) {
-    gba->cpu->irqh.swi16 = call_from_thumb;
-    gba->cpu->irqh.swi32 = call_from_arm;
+bool lsk_multiboot_send(struct ARMCore *cpu, uint32_t parameters, uint32_t wire) {
+    return wire < G_N_ELEMENTS(WIRES) && send_program(cpu, parameters, &WIRES[wire]);
 }
