@@ -7,6 +7,10 @@
 
 void lsk_report_campaign(GString *text, const struct lsk_campaign *campaign);
 json_object *lsk_json_campaign(const struct lsk_campaign *campaign);
+/* Parts of that, which the page has too. */
+void lsk_json_add_tally(json_object *object, const struct lsk_tally *tally);
+json_object *lsk_json_group(const struct lsk_group *group);
+json_object *lsk_json_rung(const struct lsk_rung *rung);
 
 void lsk_report_test(GString *text, const struct lsk_test *test);
 void lsk_report_suite(GString *text, const struct lsk_suite *suite);

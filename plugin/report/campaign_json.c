@@ -12,7 +12,7 @@ static json_object *verdict_counts(const struct lsk_tally *tally) {
     return counts;
 }
 
-static void add_tally(json_object *object, const struct lsk_tally *tally) {
+void lsk_json_add_tally(json_object *object, const struct lsk_tally *tally) {
     lsk_record_set_number(object, "runs", tally->runs);
     json_object_object_add(object, "verdicts", verdict_counts(tally));
     json_object_object_add(object, "digest", lsk_json_digest(tally->digest));
@@ -31,7 +31,7 @@ static void add_tally(json_object *object, const struct lsk_tally *tally) {
 
 /* Takes the text over. */
 static json_object *owned_text(char *text) {
-    json_object *object = lsk_json_text(text);
+    json_object *object = lsk_record_new_text(text);
     g_free(text);
     return object;
 }
@@ -50,8 +50,7 @@ static json_object *places_of(const GArray *places, int32_t group) {
     return list;
 }
 
-static json_object *group_object(const struct lsk_campaign *campaign, guint index) {
-    const struct lsk_group *group = g_ptr_array_index(campaign->groups, index);
+json_object *lsk_json_group(const struct lsk_group *group) {
     json_object *object = json_object_new_object();
     lsk_record_set_text(object, "verdict", LSK_VERDICT_NAMES[group->verdict]);
     lsk_record_set_number(object, "count", group->count);
@@ -67,17 +66,14 @@ static json_object *group_object(const struct lsk_campaign *campaign, guint inde
     lsk_record_set_number(object, "runs_until_found", group->first_run + 1);
     lsk_record_set_number(object, "seed", group->seed);
     lsk_record_set_text(object, "command", group->command);
-    if (campaign->kind == LSK_CAMPAIGN_SWEEP) {
-        json_object_object_add(object, "places", places_of(campaign->places, (int32_t)index));
-    }
     return object;
 }
 
-static json_object *rung_object(const struct lsk_rung *rung) {
+json_object *lsk_json_rung(const struct lsk_rung *rung) {
     json_object *object = json_object_new_object();
     lsk_record_set_text(object, "strength", rung->label);
     lsk_record_set_text(object, "rule", rung->rule);
-    add_tally(object, &rung->tally);
+    lsk_json_add_tally(object, &rung->tally);
     if (rung->speed_percent >= 0) {
         lsk_record_set_number(object, "speed_percent", (uint64_t)rung->speed_percent);
     }
@@ -98,11 +94,11 @@ static json_object *limits_object(const GArray *limits) {
         json_object *object = json_object_new_object();
         json_object *list = json_object_new_array();
         for (guint each = 0; each < limit->rungs->len; each++) {
-            json_object_array_add(list, rung_object(&rungs[each]));
+            json_object_array_add(list, lsk_json_rung(&rungs[each]));
         }
-        json_object_object_add(object, "survives",
-                               limit->survived > 0 ? lsk_json_text(rungs[limit->survived - 1].label)
-                                                   : NULL);
+        json_object_object_add(
+            object, "survives",
+            limit->survived > 0 ? lsk_record_new_text(rungs[limit->survived - 1].label) : NULL);
         json_object_object_add(object, "rungs", list);
         json_object_object_add(all, limit->title, object);
     }
@@ -115,11 +111,14 @@ json_object *lsk_json_campaign(const struct lsk_campaign *campaign) {
     json_object *doubts = json_object_new_array();
     for (guint index = 0; index < campaign->groups->len; index++) {
         const struct lsk_group *group = g_ptr_array_index(campaign->groups, index);
-        json_object_array_add(lsk_verdict_is_failure(group->verdict) ? failures : doubts,
-                              group_object(campaign, index));
+        json_object *entry = lsk_json_group(group);
+        if (campaign->kind == LSK_CAMPAIGN_SWEEP) {
+            json_object_object_add(entry, "places", places_of(campaign->places, (int32_t)index));
+        }
+        json_object_array_add(lsk_verdict_is_failure(group->verdict) ? failures : doubts, entry);
     }
     lsk_record_set_text(object, "verdict", LSK_VERDICT_NAMES[lsk_campaign_verdict(campaign)]);
-    add_tally(object, &campaign->tally);
+    lsk_json_add_tally(object, &campaign->tally);
     json_object_object_add(object, "failures", failures);
     json_object_object_add(object, "doubts", doubts);
     if (campaign->kind == LSK_CAMPAIGN_LIMITS) {

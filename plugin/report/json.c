@@ -3,8 +3,7 @@
 #include <inttypes.h>
 
 json_object *lsk_json_text(const char *text) {
-    g_autofree char *valid = g_utf8_make_valid(text, -1);
-    return json_object_new_string(valid);
+    return lsk_record_new_text(text);
 }
 
 json_object *lsk_json_digest(uint64_t digest) {
@@ -27,7 +26,7 @@ static json_object *value(const char *text) {
     gint64 number = 0;
     return g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, &number, NULL)
                ? json_object_new_int64(number)
-               : lsk_json_text(text);
+               : lsk_record_new_text(text);
 }
 
 static json_object *differences(const struct lsk_failure *failure, uint32_t players) {
@@ -41,10 +40,10 @@ static json_object *differences(const struct lsk_failure *failure, uint32_t play
         for (uint32_t player = 0; player < players; player++) {
             const char *writer = difference->writers[player];
             json_object_array_add(values, value(difference->values[player]));
-            json_object_array_add(writers, writer != NULL ? lsk_json_text(writer) : NULL);
+            json_object_array_add(writers, lsk_record_new_text(writer));
         }
         json_object *object = json_object_new_object();
-        json_object_object_add(object, "name", lsk_json_text(difference->name));
+        lsk_record_set_text(object, "name", difference->name);
         json_object_object_add(object, "values", values);
         json_object_object_add(object, "writers", writers);
         json_object_array_add(list, object);
@@ -73,7 +72,8 @@ static json_object *notices(const struct lsk_run *run) {
     const GPtrArray *const sources[] = {run->scenario->notices, run->findings.notices};
     for (size_t source = 0; source < G_N_ELEMENTS(sources); source++) {
         for (guint index = 0; index < sources[source]->len; index++) {
-            json_object_array_add(list, lsk_json_text(g_ptr_array_index(sources[source], index)));
+            json_object_array_add(list,
+                                  lsk_record_new_text(g_ptr_array_index(sources[source], index)));
         }
     }
     return list;
@@ -83,14 +83,13 @@ json_object *lsk_json_run(const struct lsk_run *run, const char *command) {
     const struct lsk_link *link = run->rig->link;
     const struct lsk_failure *failure = &run->findings.failure;
     json_object *object = json_object_new_object();
-    json_object_object_add(object, "verdict", lsk_json_text(LSK_VERDICT_NAMES[run->verdict]));
-    json_object_object_add(object, "message", lsk_json_text(lsk_run_message(run)));
-    json_object_object_add(object, "seed", json_object_new_uint64(run->options.seed));
+    lsk_record_set_text(object, "verdict", LSK_VERDICT_NAMES[run->verdict]);
+    lsk_record_set_text(object, "message", lsk_run_message(run));
+    lsk_record_set_number(object, "seed", run->options.seed);
     json_object_object_add(object, "digest", lsk_json_digest(run->digest));
-    json_object_object_add(object, "frames", json_object_new_uint64(run->frames));
-    json_object_object_add(object, "transfers", json_object_new_uint64(link->transfers));
-    json_object_object_add(object, "ticks_compared",
-                           json_object_new_uint64(run->findings.ticks_compared));
+    lsk_record_set_number(object, "frames", run->frames);
+    lsk_record_set_number(object, "transfers", link->transfers);
+    lsk_record_set_number(object, "ticks_compared", run->findings.ticks_compared);
     json_object_object_add(object, "faults", lsk_json_fault_counts(link->faults.ledger.counts));
     json_object_object_add(object, "first_bad_tick",
                            failure->has_tick ? json_object_new_uint64(failure->tick) : NULL);
@@ -100,6 +99,6 @@ json_object *lsk_json_run(const struct lsk_run *run, const char *command) {
     json_object_object_add(object, "rearm_margins_us", lsk_json_margins(run));
     json_object_object_add(object, "log", lsk_json_prints(&run->findings));
     json_object_object_add(object, "notices", notices(run));
-    json_object_object_add(object, "command", lsk_json_text(command));
+    lsk_record_set_text(object, "command", command);
     return object;
 }

@@ -3,8 +3,7 @@
 #define LSK_REPORT_JSON_H
 
 #include "run/run.h"
-
-#include <json.h>
+#include "search/record.h"
 
 json_object *lsk_json_run(const struct lsk_run *run, const char *command);
 /* Parts of that. */

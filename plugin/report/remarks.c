@@ -50,9 +50,9 @@ void lsk_report_prints(GString *text, const struct lsk_findings *findings) {
 
 static json_object *event(uint32_t player, lsk_time time, const char *key, const char *text) {
     json_object *object = json_object_new_object();
-    json_object_object_add(object, "player", json_object_new_uint64(player + 1));
+    lsk_record_set_number(object, "player", player + 1);
     json_object_object_add(object, "seconds", json_object_new_double(lsk_seconds(time)));
-    json_object_object_add(object, key, lsk_json_text(text));
+    lsk_record_set_text(object, key, text);
     return object;
 }
 
@@ -68,9 +68,8 @@ json_object *lsk_json_hazards(const struct lsk_run *run) {
             g_autofree char *where =
                 lsk_symbols_describe_code(run->scenario->checks.symbols[player], latest->code);
             json_object *object = event(player, latest->time, "kind", LSK_HAZARD_TRAITS[kind].name);
-            json_object_object_add(object, "count",
-                                   json_object_new_uint64(summary->counts[kind][player]));
-            json_object_object_add(object, "where", lsk_json_text(where));
+            lsk_record_set_number(object, "count", summary->counts[kind][player]);
+            lsk_record_set_text(object, "where", where);
             json_object_array_add(list, object);
         }
     }
@@ -94,7 +93,7 @@ json_object *lsk_json_prints(const struct lsk_findings *findings) {
     for (guint index = 0; index < findings->prints->len; index++) {
         const struct lsk_print *print = &g_array_index(findings->prints, struct lsk_print, index);
         json_object *object = event(print->player, print->time, "level", level_name(print));
-        json_object_object_add(object, "text", lsk_json_text(print->text));
+        lsk_record_set_text(object, "text", print->text);
         json_object_array_add(list, object);
     }
     return list;

@@ -4,9 +4,7 @@
 #include <string.h>
 
 static void imports_run_one_way(UNUSED_STATE) {
-    g_autoptr(outcome) faults =
-        shell("cd $SOURCE && tests/design/imports | grep -vE '^(a cycle of (folders|layers)|  "
-              "(lua|scenario|mgba|mgba/gba)$)|^symbols/ is not' || true");
+    g_autoptr(outcome) faults = shell("cd $SOURCE && tests/design/imports");
     assert_int_equal(faults->status, 0);
     assert_string_equal(faults->err, "");
     assert_string_equal(faults->out, "");

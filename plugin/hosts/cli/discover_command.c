@@ -155,8 +155,8 @@ static enum lsk_exit perform(const struct lsk_invocation *invocation, GError **e
     }
     if (lsk_settings_is_on(settings, "json")) {
         json_object *object = lsk_json_discovery(discovery);
-        json_object_object_add(object, "scenario", path != NULL ? lsk_json_text(path) : NULL);
-        json_object_object_add(object, "command", next != NULL ? lsk_json_text(next) : NULL);
+        lsk_record_set_text(object, "scenario", path);
+        lsk_record_set_text(object, "command", next);
         lsk_cli_print_json(object);
     } else {
         print_text(discovery, path, next);

@@ -40,7 +40,7 @@ static char *save_recording(const struct ending *ending, const struct lsk_take *
         return NULL;
     }
     g_autofree char *program = lsk_shell_word(ending->invocation->program);
-    g_autofree char *file = lsk_shell_word(ending->record->value);
+    g_autofree char *file = lsk_shell_path(ending->record->value);
     return g_strconcat(program, " run ", file, NULL);
 }
 

@@ -46,7 +46,7 @@ static char *write_page(const struct lsk_run *run, const char *command) {
 static void print_json(const struct lsk_run *run, const char *command) {
     g_autofree char *page = write_page(run, command);
     json_object *object = lsk_json_run(run, command);
-    json_object_object_add(object, "report", page != NULL ? lsk_json_text(page) : NULL);
+    lsk_record_set_text(object, "report", page);
     lsk_cli_print_json(object);
 }
 

@@ -1,9 +1,9 @@
 #include "report/html/html.h"
 
+#include "report/campaign.h"
 #include "report/html/campaign_summary.h"
 #include "report/html/document.h"
 #include "report/html/scene.h"
-#include "report/json.h"
 #include "scenario/file.h"
 
 #include <inttypes.h>
@@ -11,22 +11,6 @@
 enum {
     MOST_SCENES = 4,
 };
-
-static json_object *tally_data(const struct lsk_tally *tally) {
-    json_object *object = json_object_new_object();
-    json_object *verdicts = json_object_new_object();
-    for (uint32_t verdict = 0; verdict < LSK_VERDICT_COUNT; verdict++) {
-        lsk_document_add_number(verdicts, LSK_VERDICT_NAMES[verdict], tally->verdicts[verdict]);
-    }
-    json_object_object_add(object, "verdicts", verdicts);
-    lsk_document_add_number(object, "runs", tally->runs);
-    lsk_document_add_number(object, "frames", tally->frames);
-    lsk_document_add_number(object, "transfers", tally->transfers);
-    lsk_document_add_number(object, "ticks_compared", tally->ticks_compared);
-    json_object_object_add(object, "faults", lsk_json_fault_counts(tally->faults));
-    json_object_object_add(object, "digest", lsk_json_digest(tally->digest));
-    return object;
-}
 
 /* A file that no longer loads costs only its pictures. */
 static void add_scene(json_object *object, const struct lsk_group *group) {
@@ -36,26 +20,13 @@ static void add_scene(json_object *object, const struct lsk_group *group) {
                                            ? lsk_scenario_new(settings, &error)
                                            : NULL;
     if (scenario == NULL) {
-        lsk_document_add_text(object, "trouble", error->message);
+        lsk_record_set_text(object, "trouble", error->message);
         return;
     }
     g_autoptr(lsk_run) run =
         lsk_run_whole(scenario, &(struct lsk_run_options){.seed = scenario->seed});
     lsk_run_explain(run);
     json_object_object_add(object, "scene", lsk_scene_new(run, group->command));
-}
-
-static json_object *group_data(const struct lsk_group *group) {
-    json_object *object = json_object_new_object();
-    lsk_document_add_text(object, "verdict", LSK_VERDICT_NAMES[group->verdict]);
-    lsk_document_add_text(object, "cause", group->cause);
-    lsk_document_add_number(object, "count", group->count);
-    lsk_document_add_text(object, "message", group->message);
-    lsk_document_add_text(object, "command", group->command);
-    lsk_document_add_text(object, "needs", group->needs);
-    lsk_document_add_texts(object, "otherCauses", group->other_causes);
-    lsk_document_add_texts(object, "rules", group->rules);
-    return object;
 }
 
 /* In the campaign's order, which the places refer to. */
@@ -70,7 +41,7 @@ static json_object *groups_data(const struct lsk_campaign *campaign) {
     json_object *list = json_object_new_array();
     for (guint index = 0; index < campaign->groups->len; index++) {
         const struct lsk_group *group = g_ptr_array_index(campaign->groups, index);
-        json_object *object = group_data(group);
+        json_object *object = lsk_json_group(group);
         if (g_ptr_array_find(pictured, group, NULL)) {
             add_scene(object, group);
         }
@@ -98,19 +69,14 @@ static json_object *places_data(const GArray *places) {
 static json_object *limit_data(const struct lsk_limit *limit) {
     json_object *rungs = json_object_new_array();
     for (guint index = 0; index < limit->rungs->len; index++) {
-        const struct lsk_rung *rung = &g_array_index(limit->rungs, struct lsk_rung, index);
-        json_object *object = tally_data(&rung->tally);
-        lsk_document_add_text(object, "label", rung->label);
-        lsk_document_add_text(object, "rule", rung->rule);
-        lsk_document_add_text(object, "command", rung->command);
-        json_object_object_add(object, "speed", json_object_new_int(rung->speed_percent));
-        json_object_array_add(rungs, object);
+        json_object_array_add(rungs,
+                              lsk_json_rung(&g_array_index(limit->rungs, struct lsk_rung, index)));
     }
     json_object *object = json_object_new_object();
-    lsk_document_add_text(object, "title", limit->title);
+    lsk_record_set_text(object, "title", limit->title);
     json_object_object_add(object, "physical",
                            json_object_new_boolean(LSK_FAULT_TRAITS[limit->kind].physical));
-    lsk_document_add_number(object, "survived", limit->survived);
+    lsk_record_set_number(object, "survived", limit->survived);
     json_object_object_add(object, "rungs", rungs);
     return object;
 }
@@ -122,11 +88,11 @@ bool lsk_html_write_campaign(const struct lsk_campaign *campaign, const char *pa
         [LSK_CAMPAIGN_SWEEP] = "sweep",
         [LSK_CAMPAIGN_LIMITS] = "limits",
     };
-    json_object *body = tally_data(&campaign->tally);
-    lsk_document_add_number(body, "planned", campaign->planned);
-    json_object_object_add(body, "interrupted", json_object_new_boolean(campaign->interrupted));
-    lsk_document_add_texts(body, "lost", campaign->lost);
-    lsk_document_add_texts(body, "notices", campaign->notices);
+    json_object *body = json_object_new_object();
+    lsk_json_add_tally(body, &campaign->tally);
+    lsk_record_set_number(body, "planned", campaign->planned);
+    lsk_record_set_texts(body, "lost", campaign->lost);
+    lsk_record_set_texts(body, "notices", campaign->notices);
     json_object_object_add(body, "groups", groups_data(campaign));
     json_object_object_add(body, "places", places_data(campaign->places));
     json_object *limits = json_object_new_array();

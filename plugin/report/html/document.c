@@ -2,7 +2,6 @@
 
 #include "report/escape.h"
 #include "report/html/page_sources.h"
-#include "report/json.h"
 
 #include <zlib.h>
 
@@ -12,8 +11,9 @@ static char *as_markup(const char *text) {
 
 /* With no "<" in it, nothing can end the script element early. */
 static char *as_script_data(json_object *data) {
-    g_auto(GStrv) parts =
-        g_strsplit(json_object_to_json_string_ext(data, JSON_C_TO_STRING_NOSLASHESCAPE), "<", -1);
+    g_autofree char *json =
+        lsk_json_for_terminal(json_object_to_json_string_ext(data, JSON_C_TO_STRING_NOSLASHESCAPE));
+    g_auto(GStrv) parts = g_strsplit(json, "<", -1);
     return g_strjoinv("\\u003c", parts);
 }
 
@@ -68,20 +68,4 @@ json_object *lsk_document_pack(const GString *text) {
     compress(packed, &size, (const Bytef *)text->str, text->len);
     g_autofree char *encoded = g_base64_encode(packed, size);
     return json_object_new_string(encoded);
-}
-
-void lsk_document_add_text(json_object *object, const char *key, const char *text) {
-    json_object_object_add(object, key, text != NULL ? lsk_json_text(text) : NULL);
-}
-
-void lsk_document_add_number(json_object *object, const char *key, uint64_t number) {
-    json_object_object_add(object, key, json_object_new_uint64(number));
-}
-
-void lsk_document_add_texts(json_object *object, const char *key, const GPtrArray *texts) {
-    json_object *list = json_object_new_array();
-    for (guint index = 0; texts != NULL && index < texts->len; index++) {
-        json_object_array_add(list, lsk_json_text(g_ptr_array_index(texts, index)));
-    }
-    json_object_object_add(object, key, list);
 }

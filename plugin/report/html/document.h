@@ -23,9 +23,4 @@ bool lsk_document_write(const struct lsk_document *document, const char *path, G
 /* Bulk data, deflated and in base 64, which the page's unpack() undoes. */
 json_object *lsk_document_pack(const GString *text);
 
-/* NULL text gives null. */
-void lsk_document_add_text(json_object *object, const char *key, const char *text);
-void lsk_document_add_number(json_object *object, const char *key, uint64_t number);
-void lsk_document_add_texts(json_object *object, const char *key, const GPtrArray *texts);
-
 #endif

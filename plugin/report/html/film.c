@@ -1,6 +1,6 @@
 #include "report/html/film.h"
 
-#include "report/html/document.h"
+#include "search/record.h"
 
 #include <xxhash.h>
 
@@ -48,16 +48,16 @@ void lsk_film_shoot(struct lsk_film *film, const struct lsk_run *run) {
         json_object_array_add(screens, is_lit ? keep(film, picture) : NULL);
     }
     json_object *frame = json_object_new_object();
-    lsk_document_add_number(frame, "number", run->frames);
-    lsk_document_add_number(frame, "time", run->rig->link->barrier);
+    lsk_record_set_number(frame, "number", run->frames);
+    lsk_record_set_number(frame, "time", run->rig->link->barrier);
     json_object_object_add(frame, "screens", screens);
     json_object_array_add(film->frames, frame);
 }
 
 json_object *lsk_film_finish(struct lsk_film *film) {
     json_object *object = json_object_new_object();
-    lsk_document_add_number(object, "width", film->width);
-    lsk_document_add_number(object, "height", film->height);
+    lsk_record_set_number(object, "width", film->width);
+    lsk_record_set_number(object, "height", film->height);
     json_object_object_add(object, "frames", film->frames);
     json_object_object_add(object, "pictures", film->pictures);
     g_hash_table_unref(film->known);

@@ -105,8 +105,8 @@ static void add_events(json_object *scene, struct log *log, uint32_t players) {
         lsk_event_free(event);
     }
     json_object_object_add(scene, "events", lsk_document_pack(lines));
-    lsk_document_add_number(scene, "eventsFrom", log->from);
-    lsk_document_add_number(scene, "eventsUntil", log->until);
+    lsk_record_set_number(scene, "eventsFrom", log->from);
+    lsk_record_set_number(scene, "eventsUntil", log->until);
 }
 
 /* Adds the film and the events, and to `notices` anything that makes them less than they seem. */
@@ -153,9 +153,9 @@ static void replay(json_object *scene, const struct lsk_run *run, struct shootin
 
 static void add_moment(json_object *moments, const char *kind, const char *label, lsk_time time) {
     json_object *moment = json_object_new_object();
-    lsk_document_add_text(moment, "kind", kind);
-    lsk_document_add_text(moment, "label", label);
-    lsk_document_add_number(moment, "time", time);
+    lsk_record_set_text(moment, "kind", kind);
+    lsk_record_set_text(moment, "label", label);
+    lsk_record_set_number(moment, "time", time);
     json_object_array_add(moments, moment);
 }
 
@@ -188,12 +188,12 @@ json_object *lsk_scene_new(const struct lsk_run *run, const char *command) {
     replay(scene, run, &plan, notices);
     g_autofree char *sentence = lsk_story_sentence(&plan.story, run);
     json_object_object_add(scene, "result", lsk_json_run(run, command));
-    lsk_document_add_text(scene, "sentence", sentence);
-    lsk_document_add_text(scene, "seed", seed);
-    lsk_document_add_texts(scene, "roms", roms);
-    lsk_document_add_number(scene, "differenceCount", run->findings.failure.difference_count);
-    lsk_document_add_number(scene, "onset", plan.story.onset);
+    lsk_record_set_text(scene, "sentence", sentence);
+    lsk_record_set_text(scene, "seed", seed);
+    lsk_record_set_texts(scene, "roms", roms);
+    lsk_record_set_number(scene, "differenceCount", run->findings.failure.difference_count);
+    lsk_record_set_number(scene, "onset", plan.story.onset);
     json_object_object_add(scene, "moments", moments_of(run, &plan));
-    lsk_document_add_texts(scene, "notices", notices);
+    lsk_record_set_texts(scene, "notices", notices);
     return scene;
 }

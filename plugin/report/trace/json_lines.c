@@ -1,15 +1,12 @@
 /* Events as JSON, one object a line. docs/traces.md lists the keys. */
 #include "report/trace/exchange.h"
 
-#include "report/json.h"
+#include "search/record.h"
 
-static void add_number(json_object *object, const char *key, uint64_t number) {
-    json_object_object_add(object, key, json_object_new_uint64(number));
-}
-
+/* NULL is left out. */
 static void add_text(json_object *object, const char *key, const char *text) {
     if (text != NULL) {
-        json_object_object_add(object, key, lsk_json_text(text));
+        lsk_record_set_text(object, key, text);
     }
 }
 
@@ -33,11 +30,11 @@ static void add_words(json_object *object, const char *key, const struct lsk_exc
         const struct lsk_word *word = &exchange->words[index];
         if ((word->from == word->player) == sent) {
             json_object *entry = json_object_new_object();
-            add_number(entry, "player", word->player + 1U);
+            lsk_record_set_number(entry, "player", word->player + 1U);
             if (!sent) {
-                add_number(entry, "from", word->from + 1U);
+                lsk_record_set_number(entry, "from", word->from + 1U);
             }
-            add_number(entry, "word", word->value);
+            lsk_record_set_number(entry, "word", word->value);
             add_text(entry, "label", word->label);
             json_object_array_add(list, entry);
         }
@@ -48,17 +45,17 @@ static void add_words(json_object *object, const char *key, const struct lsk_exc
 static void add_transfer(json_object *object, const struct lsk_exchange *exchange,
                          uint32_t players) {
     const struct lsk_transfer *transfer = &exchange->transfer;
-    add_number(object, "number", transfer->number);
-    add_number(object, "end", transfer->end);
+    lsk_record_set_number(object, "number", transfer->number);
+    lsk_record_set_number(object, "end", transfer->end);
     add_text(object, "mode", lsk_mode_name(transfer->mode));
-    add_number(object, "bits", transfer->bits);
+    lsk_record_set_number(object, "bits", transfer->bits);
     add_words(object, "sent", exchange, true);
     add_words(object, "misheard", exchange, false);
     add_players(object, "cut_off", lsk_low_bits(players) & ~(uint32_t)exchange->reached);
     add_players(object, "not_listening", exchange->reached & ~(uint32_t)transfer->members);
     add_players(object, "errors", transfer->errors);
     if (transfer->disturbance.delay != 0) {
-        add_number(object, "delay", transfer->disturbance.delay);
+        lsk_record_set_number(object, "delay", transfer->disturbance.delay);
     }
     if (transfer->cancelled) {
         json_object_object_add(object, "cancelled", json_object_new_boolean(true));
@@ -71,7 +68,7 @@ static void add_fault(json_object *object, const struct lsk_event *event) {
     add_text(object, "rule", event->text);
     add_players(object, "victims", fault->victims);
     if (fault->transfer != 0) {
-        add_number(object, "transfer", fault->transfer);
+        lsk_record_set_number(object, "transfer", fault->transfer);
     }
     if (LSK_FAULT_TRAITS[fault->kind].scope == LSK_SCOPE_EPISODE) {
         const lsk_time length = (lsk_time)fault->amount;
@@ -82,11 +79,11 @@ static void add_fault(json_object *object, const struct lsk_event *event) {
 }
 
 static void add_tick(json_object *object, const struct lsk_event *event) {
-    add_number(object, "tick", event->tick);
+    lsk_record_set_number(object, "tick", event->tick);
     if (event->values != NULL) {
         json_object *list = json_object_new_array();
         for (char **value = event->values; *value != NULL; value++) {
-            json_object_array_add(list, lsk_json_text(*value));
+            json_object_array_add(list, lsk_record_new_text(*value));
         }
         json_object_object_add(object, "values", list);
     }
@@ -95,8 +92,8 @@ static void add_tick(json_object *object, const struct lsk_event *event) {
 void lsk_event_append_json(GString *text, const struct lsk_event *event, uint32_t players) {
     json_object *object = json_object_new_object();
     add_text(object, "event", LSK_EVENT_NAMES[event->kind]);
-    add_number(object, "time", event->time);
-    add_number(object, "player", event->player + 1);
+    lsk_record_set_number(object, "time", event->time);
+    lsk_record_set_number(object, "player", event->player + 1);
     switch (event->kind) {
     case LSK_EVENT_TRANSFER:
         add_transfer(object, event->exchange, players);
@@ -115,7 +112,7 @@ void lsk_event_append_json(GString *text, const struct lsk_event *event, uint32_
         add_text(object, "text", event->text);
         break;
     case LSK_EVENT_PRINT:
-        add_number(object, "level", event->level);
+        lsk_record_set_number(object, "level", event->level);
         add_text(object, "text", event->text);
         break;
     default:

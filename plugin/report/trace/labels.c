@@ -5,6 +5,7 @@
 #include "rig/inputs.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 enum {
     LONGEST_LABEL = 80, /* characters */
@@ -38,9 +39,14 @@ static int find_function(lua_State *lua) {
 
 static bool load(lua_State *lua, const char *path, GError **error) {
     g_autoptr(GBytes) bytes = lsk_read_file(path, "script", LSK_LUA_SOURCE_BYTES, error);
-    if (bytes == NULL ||
-        !lsk_lua_load(lua, path, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes), error) ||
-        !lsk_lua_call(lua, 0, 0, error)) {
+    if (bytes == NULL) {
+        return false;
+    }
+    g_autofree char *text = lsk_decode_text(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
+    if (text == NULL) {
+        return lsk_fail(error, "%s is not text. Give a Lua file", path);
+    }
+    if (!lsk_lua_load(lua, path, text, strlen(text), error) || !lsk_lua_call(lua, 0, 0, error)) {
         return false;
     }
     lua_pushcfunction(lua, find_function);

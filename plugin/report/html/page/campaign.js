@@ -35,8 +35,8 @@ async function groupView(group) {
     group.needs && element("p", { class: "detail" }, sentence(group.needs)),
     element("div", { class: "rules" }, group.rules.slice(0, 24).map((rule) => element("code", {}, rule)),
       group.rules.length > 24 && span("soft", `and ${count(group.rules.length - 24)} more`)),
-    group.otherCauses.length > 0 && element("p", { class: "hint" },
-      `In other runs it first showed in ${group.otherCauses.slice(0, 12).join(", ")}.`),
+    group.other_causes.length > 0 && element("p", { class: "hint" },
+      `In other runs it first showed in ${group.other_causes.slice(0, 12).join(", ")}.`),
     commandBox(group.command));
   return [lead, group.scene ? await sceneView(group.scene)
     : element("p", { class: "soft" }, group.trouble ?? "For its screens and timeline, run that command with --report.")];

@@ -3,16 +3,16 @@
 function rungText(rung) {
   const others = verdictsIn(rung).filter((verdict) => verdict !== "pass")
     .map((verdict) => `, ${count(rung.verdicts[verdict])} ${verdict}`);
-  const speed = rung.speed >= 0 ? `; ${rung.speed}% of full speed` : "";
-  return `${count(rung.verdicts.pass)} of ${counted(rung.runs, "seed")} passed${others.join("")}${speed}`;
+  const speed = rung.speed_percent >= 0 ? `; ${rung.speed_percent}% of full speed` : "";
+  return `${count(rung.verdicts.pass ?? 0)} of ${counted(rung.runs, "seed")} passed${others.join("")}${speed}`;
 }
 
 function limitSummary({ rungs, survived }) {
   if (survived === 0) {
-    return `breaks at the mildest tried, ${rungs[0].label}`;
+    return `breaks at the mildest tried, ${rungs[0].strength}`;
   }
-  const held = `survives ${rungs[survived - 1].label}`;
-  return survived < rungs.length ? `${held}, breaks at ${rungs[survived].label}` : `${held}, the most tried`;
+  const held = `survives ${rungs[survived - 1].strength}`;
+  return survived < rungs.length ? `${held}, breaks at ${rungs[survived].strength}` : `${held}, the most tried`;
 }
 
 function limitView(limit) {
@@ -23,13 +23,13 @@ function limitView(limit) {
     fill(readout, element("code", {}, rung.rule), span("soft", ` · ${rungText(rung)}`), commandBox(rung.command));
   };
   const buttons = limit.rungs.map((rung, index) => {
-    const speed = rung.speed >= 0 && element("i", { class: "speed" });
+    const speed = rung.speed_percent >= 0 && element("i", { class: "speed" });
     if (speed) {
-      speed.style.bottom = `calc(3px + (100% - 12px) * ${Math.min(rung.speed, 100) / 100})`;
+      speed.style.bottom = `calc(3px + (100% - 12px) * ${Math.min(rung.speed_percent, 100) / 100})`;
     }
-    return button([span("bar", shareSpans(rung), speed), span("name", rung.label)], () => choose(index), {
+    return button([span("bar", shareSpans(rung), speed), span("name", rung.strength)], () => choose(index), {
       class: index === limit.survived ? "rung breaks" : "rung",
-      "aria-label": `${rung.label}: ${rungText(rung)}`,
+      "aria-label": `${rung.strength}: ${rungText(rung)}`,
     });
   });
   choose(Math.min(limit.survived, limit.rungs.length - 1));
