@@ -66,7 +66,7 @@ static bool explain_syntax_error(const struct reader *reader, GError **error) {
         cure = "Save the file as UTF-8 text";
     } else if (strstr(context, "simple key") != NULL) {
         mark = parser->context_mark;
-        cure = "Write 'key: value', with a space after the colon";
+        cure = "Write 'key: value', with a plain space after the colon";
     } else if (strstr(context, "quoted scalar") != NULL) {
         mark = parser->context_mark;
         cure = "Close the quote that opens here; a backslash needs single quotes";
@@ -248,7 +248,8 @@ static bool read_document(struct reader *reader, GError **error) {
         return false;
     }
     if (reader->event.type != YAML_MAPPING_START_EVENT) {
-        return lsk_fail(error, "a scenario is lines of 'key: value', such as 'rom: game.gba'") ||
+        return lsk_fail(error, "a scenario is lines of 'key: value', such as 'rom: game.gba', with "
+                               "a plain space after each colon") ||
                blame_event(reader, error);
     }
     for (;;) {

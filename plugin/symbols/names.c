@@ -28,6 +28,13 @@ static bool ends_with_part(const char *text, const char *tail, const char *separ
     return start == 0 || strchr(separators, text[start - 1]);
 }
 
+static bool is_in_file(const struct lsk_symbol *symbol, const char *file) {
+    /* sdcc knows my-game.c as my_game.c. */
+    g_autofree char *module = g_strdelimit(g_strdup(file), "- ", '_');
+    return symbol->file &&
+           (ends_with_part(symbol->file, file, "/\\") || g_str_equal(symbol->file, module));
+}
+
 static enum fit fit_of(const struct lsk_symbol *symbol, const char *typed) {
     if (g_str_equal(symbol->name, typed)) {
         return symbol->is_global ? FIT_GLOBAL : FIT_WHOLE;
@@ -40,7 +47,7 @@ static enum fit fit_of(const struct lsk_symbol *symbol, const char *typed) {
         return FIT_NONE;
     }
     g_autofree char *file = g_strndup(typed, (size_t)(separator - typed));
-    if (*file && !(symbol->file && ends_with_part(symbol->file, file, "/\\"))) {
+    if (*file && !is_in_file(symbol, file)) {
         return FIT_NONE;
     }
     if (g_str_equal(symbol->name, separator + 2)) {

@@ -114,7 +114,16 @@ static bool read_type(struct reader *reader, const char **cursor, struct lsk_mem
     return lsk_skip(cursor, ")");
 }
 
-static bool read_member(struct reader *reader, const char **cursor, struct lsk_type *owner) {
+/* Of a `bool` bit field sdcc gives the byte alone: it follows any bit field before it there. */
+static void place_flag(struct lsk_member *flag, const struct lsk_member *before) {
+    uint32_t end = before->bit_offset + before->bit_count;
+    flag->bit_count = 1;
+    flag->bit_offset = before->offset + end / 8 == flag->offset ? end % 8 : 0;
+}
+
+/* `last` is the member before, and then this one. */
+static bool read_member(struct reader *reader, const char **cursor, struct lsk_type *owner,
+                        struct lsk_member *last) {
     struct lsk_member member = {0};
     if (!lsk_scan_number(cursor, 10, &member.offset) || !lsk_skip(cursor, "}S:S$")) {
         return false;
@@ -122,10 +131,18 @@ static bool read_member(struct reader *reader, const char **cursor, struct lsk_t
     g_autofree char *name = g_strndup(*cursor, strcspn(*cursor, "$"));
     member.name = lsk_table_intern(reader->symbols, name);
     *cursor = strchrnul(*cursor, '(');
+    bool is_flag = strncmp(*cursor, "({1}:U)", strlen("({1}:U)")) == 0;
     if (!read_type(reader, cursor, &member)) {
         return false;
     }
-    if (member.type) {
+    if (is_flag) {
+        place_flag(&member, last);
+    }
+    *last = member;
+    /* sdcc makes up names for the unnamed bit fields that pad. */
+    bool is_padding =
+        member.type && (member.bit_count || !member.type->size) && g_str_has_prefix(name, "__0");
+    if (member.type && !is_padding) {
         g_array_append_val(owner->members, member);
         owner->size = MAX(owner->size, member.offset + member.type->size);
     }
@@ -143,8 +160,9 @@ static bool read_struct(struct reader *reader, const char *line) {
     /* Two blocks may each define the tag, and nothing says which a variable has. */
     type->has_unplaced_members |= type->members->len > 0;
     lsk_skip(&line, "[");
+    struct lsk_member last = {0};
     while (lsk_skip(&line, "({")) {
-        if (!read_member(reader, &line, type)) {
+        if (!read_member(reader, &line, type, &last)) {
             return false;
         }
     }

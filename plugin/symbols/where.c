@@ -97,6 +97,9 @@ static bool take_step(const char **cursor, struct lsk_place *place, GError **err
     uint32_t number = 0;
     if (lsk_skip(cursor, ".") || lsk_skip(cursor, "->")) {
         size_t length = strcspn(*cursor, ".[+-: ");
+        if (length == 0) {
+            return lsk_fail(error, "a member's name must follow . and ->");
+        }
         g_autofree char *name = g_strndup(*cursor, length);
         *cursor += length;
         return lsk_place_member(place, name, place, error);

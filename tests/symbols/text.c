@@ -235,6 +235,20 @@ static void c_declarations_type_what_assembly_defines(void **state) {
     assert_place(symbols, "far:1", 2, 0x4000, 1);
 }
 
+/* struct { uint8_t a : 3; bool on : 1; uint8_t : 2; int8_t lean : 2; bool last : 1; } */
+static void sdcc_bit_fields_keep_their_places(void **state) {
+    (void)state;
+    write_file("game.cdb",
+               "M:my_game\nT:Fmy_game$bits[({0}S:S$a$0_0$0({1}SB0$3:U),Z,0,0)"
+               "({0}S:S$on$0_0$0({1}:U),Z,0,0)({0}S:S$__00000001$0_0$0({1}SB4$2:U),Z,0,0)"
+               "({0}S:S$lean$0_0$0({1}SB6$2:S),Z,0,0)({1}S:S$last$0_0$0({1}:U),Z,0,0)]\n"
+               "S:Fmy_game$s$0_0$0({2}STbits:S),E,0,0\nL:Fmy_game$s$0_0$0:C000\n",
+               -1);
+    struct lsk_symbols *symbols = open_symbols("game.gb", NULL);
+    assert_text(list_fields(symbols, "s", "\xF5\x03"), "s.a=5 s.on=false s.lean=-1 s.last=true");
+    assert_place(symbols, "my-game.c::s", MAPPED, 0xC000, 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(suggests_the_nearest_names),
@@ -250,6 +264,7 @@ int main(void) {
         SCRATCH_TEST(a_file_older_than_the_rom_gets_a_notice),
         SCRATCH_TEST(a_file_is_parsed_again_only_if_it_changed),
         SCRATCH_TEST(sdcc_output_is_known_in_any_wrapping),
+        SCRATCH_TEST(sdcc_bit_fields_keep_their_places),
         SCRATCH_TEST(c_declarations_type_what_assembly_defines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
