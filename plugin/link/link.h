@@ -76,6 +76,16 @@ void lsk_link_move_barrier(struct lsk_link *link, lsk_time time);
 /* Of every transfer and fault so far. */
 uint64_t lsk_link_digest(const struct lsk_link *link);
 
+/* Whether any console can be reached at any moment, whatever its port is doing. */
+static inline bool lsk_link_is_wary(const struct lsk_link *link) {
+    return link->options.reference || link->faults.console_faults_waiting > 0;
+}
+
+/* The least time that anything a peer does takes to reach the console. */
+static inline lsk_time lsk_link_lookahead(const struct lsk_link *link, uint32_t player) {
+    return lsk_link_is_wary(link) ? 1 : link->cable.lookahead[player];
+}
+
 /* The console that must run next. False once all stand at the barrier; the cable is then there. */
 bool lsk_link_furthest_behind(struct lsk_link *link, uint32_t *player);
 

@@ -1,17 +1,8 @@
 /* How far each console may go. Accesses at the same time happen in player order. */
 #include "link/link.h"
 
-/* Whether any console can be reached at any moment, whatever its port is doing. */
-static bool is_wary(const struct lsk_link *link) {
-    return link->options.reference || link->faults.console_faults_waiting > 0;
-}
-
 static inline lsk_time quiet_until(const struct lsk_link *link, uint32_t player) {
-    return is_wary(link) ? link->cable.next_event : link->cable.quiet_until[player];
-}
-
-static inline lsk_time lookahead(const struct lsk_link *link, uint32_t player) {
-    return is_wary(link) ? 1 : link->cable.lookahead[player];
+    return lsk_link_is_wary(link) ? link->cable.next_event : link->cable.quiet_until[player];
 }
 
 /* The first moment at which something that is already under way may reach the console. */
@@ -90,7 +81,7 @@ bool lsk_link_may_poll(struct lsk_link *link, uint32_t player, lsk_time *time) {
 bool lsk_link_may_reach(struct lsk_link *link, uint32_t player, lsk_time *time) {
     const lsk_time next = acts_next(link, player);
     const lsk_time peers = peers_act_next(link, player);
-    if (next >= link->barrier || next >= peers + lookahead(link, player)) {
+    if (next >= link->barrier || next >= peers + lsk_link_lookahead(link, player)) {
         return false;
     }
     if (quiet_until(link, player) <= next) {
@@ -104,6 +95,6 @@ bool lsk_link_may_reach(struct lsk_link *link, uint32_t player, lsk_time *time) 
 }
 
 lsk_time lsk_link_horizon(const struct lsk_link *link, uint32_t player) {
-    const lsk_time unknown = peers_act_next(link, player) + lookahead(link, player);
+    const lsk_time unknown = peers_act_next(link, player) + lsk_link_lookahead(link, player);
     return lsk_earlier(lsk_earlier(link->barrier, unknown), next_signal(link, player));
 }

@@ -83,3 +83,22 @@ int32_t lsk_console_wait(struct lsk_console *console, int32_t step, enum lsk_lan
     } while (target >= console->horizon);
     return (int32_t)(target - console->ticks);
 }
+
+uint64_t lsk_console_coast(struct lsk_console *console, uint64_t from, uint64_t to, lsk_time change,
+                           enum lsk_lane_state state) {
+    struct lsk_link *link = console->link;
+    const lsk_time since = lsk_console_time_of(console, from);
+    /* Strictly before a change, or a peer could bring the cable there while we lag behind. */
+    lsk_time time =
+        lsk_earlier(lsk_console_time_of(console, to), lsk_earlier(change, link->barrier) - 1);
+    if (time <= since) {
+        return from;
+    }
+    link->lanes[console->player] =
+        (struct lsk_lane){.state = state, .time = time, .polling_since = since};
+    while (!(state == LSK_LANE_POLLING ? lsk_link_may_poll
+                                       : lsk_link_may_reach)(link, console->player, &time)) {
+        lsk_console_yield(console);
+    }
+    return lsk_console_tick_at(console, time + 1) - 1;
+}

@@ -135,6 +135,11 @@ static inline uint64_t lsk_console_tick_at(const struct lsk_console *console, ls
 void lsk_console_begin_access(struct lsk_console *console, bool changes_port);
 /* After an access that may have changed the port. */
 void lsk_console_end_access(struct lsk_console *console);
+/* For a CPU that, left alone, will at most reread its port between two ticks: waits like an idle
+ * console, so that its peers need not stop for it. Returns the tick up to which it is left alone,
+ * which is before `change` and the barrier. Call lsk_console_end_access once the clock is there. */
+uint64_t lsk_console_coast(struct lsk_console *console, uint64_t from, uint64_t to, lsk_time change,
+                           enum lsk_lane_state state);
 int32_t lsk_console_wait(struct lsk_console *console, int32_t step, enum lsk_lane_state state);
 
 /* Waits until the clock may move by `step` ticks, and queues any interrupt that falls in them. An

@@ -7,6 +7,32 @@ enum {
     MOST_TRIES = 5,
 };
 
+void lsk_spin_note_store(struct lsk_spin *spin, const void *place) {
+    const uint8_t *word = (const uint8_t *)place - (uintptr_t)place % sizeof(uint32_t);
+    for (uint32_t index = 0; index < spin->store_count; index++) {
+        if (spin->stores[index].word == word) {
+            return;
+        }
+    }
+    if (spin->store_count == LSK_SPIN_STORES) {
+        spin->watching = false;
+        return;
+    }
+    struct lsk_spin_store *store = &spin->stores[spin->store_count++];
+    store->word = word;
+    memcpy(&store->value, word, sizeof store->value);
+}
+
+static bool memory_is_as_it_was(const struct lsk_spin *spin) {
+    for (uint32_t index = 0; index < spin->store_count; index++) {
+        const struct lsk_spin_store *store = &spin->stores[index];
+        if (memcmp(store->word, &store->value, sizeof store->value) != 0) {
+            return false;
+        }
+    }
+    return true;
+}
+
 void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address) {
     struct lsk_spin *spin = &console->spin;
     if (!spin->reads_port) {
@@ -22,29 +48,16 @@ static bool port_has_changed(const struct lsk_console *console) {
     return console->spin.reads_port && console->spin.port_changes != console->link->changes;
 }
 
-/* Waits like an idle console, so that its peers need not stop for each of its turns. Returns the
- * tick up to which nothing can end the loop. */
+/* Returns the tick up to which nothing can end the loop. */
 static uint64_t wait_for_change(struct lsk_console *console, uint64_t now, uint64_t next_event) {
     const struct lsk_spin *spin = &console->spin;
-    struct lsk_link *link = console->link;
-    /* Strictly before a change, or a peer could bring the cable there while we lag behind. */
-    const lsk_time change = lsk_earlier(spin->port_steady_until, link->barrier);
-    lsk_time time = lsk_earlier(lsk_console_time_of(console, next_event), change - 1);
-    const lsk_time since = lsk_console_time_of(console, now);
-    if (time <= since || port_has_changed(console)) {
+    if (port_has_changed(console)) {
         return now;
     }
-    link->lanes[console->player] = (struct lsk_lane){
-        .state = spin->reads_port ? LSK_LANE_POLLING : LSK_LANE_IDLE,
-        .time = time,
-        .polling_since = since,
-    };
-    while (!(spin->reads_port ? lsk_link_may_poll : lsk_link_may_reach)(link, console->player,
-                                                                        &time)) {
-        lsk_console_yield(console);
-    }
+    const uint64_t reached = lsk_console_coast(console, now, next_event, spin->port_steady_until,
+                                               spin->reads_port ? LSK_LANE_POLLING : LSK_LANE_IDLE);
     /* A peer that was behind us may have written after our last read. */
-    return port_has_changed(console) ? now : lsk_console_tick_at(console, time + 1) - 1;
+    return port_has_changed(console) ? now : reached;
 }
 
 static void skip_turns(struct lsk_console *console, uint64_t now) {
@@ -69,6 +82,7 @@ static void skip_turns(struct lsk_console *console, uint64_t now) {
 static void begin_turn(struct lsk_spin *spin, uint64_t now) {
     spin->watching = true;
     spin->since = now;
+    spin->store_count = 0;
     spin->steady_until = LSK_NEVER;
     spin->reads_port = false;
     spin->port_steady_until = LSK_NEVER;
@@ -80,7 +94,7 @@ void lsk_spin_visit(struct lsk_console *console, uint32_t head, const void *stat
     const uint32_t loop = lsk_spin_loop_at(head);
     spin->rest[loop] = 0;
     if (spin->watching && spin->head == head && now > spin->since &&
-        memcmp(spin->state, state, size) == 0) {
+        memcmp(spin->state, state, size) == 0 && memory_is_as_it_was(spin)) {
         skip_turns(console, now);
         begin_turn(spin, lsk_console_current_tick(console));
         spin->doubts[loop] = 0;

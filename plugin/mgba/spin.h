@@ -1,6 +1,6 @@
 /* Skips the turns of a loop that waits, exactly.
  *
- * If the CPU comes back to a loop's head with the same registers, having changed no memory and read
+ * If the CPU comes back to a loop's head with the same registers and memory, having read
  * nothing that moves between events, then every turn up to the next event is the same as that one,
  * and only the clock needs to move. */
 #ifndef LSK_MGBA_SPIN_H
@@ -16,6 +16,13 @@ struct lsk_console;
 enum {
     LSK_SPIN_STATE_BYTES = 72,
     LSK_SPIN_LOOPS = 1024,
+    LSK_SPIN_STORES = 24,
+};
+
+/* An aligned word of the host's memory, and what it held when the turn began. */
+struct lsk_spin_store {
+    const void *word;
+    uint32_t value;
 };
 
 struct lsk_spin {
@@ -23,11 +30,13 @@ struct lsk_spin {
     uint16_t rest[LSK_SPIN_LOOPS];
     uint8_t doubts[LSK_SPIN_LOOPS];
 
-    /* The turn under watch. Whoever changes memory or reads a moving value ends it. */
+    /* The turn under watch. Whoever stores to hardware or reads a moving value ends it. */
     bool watching;
     uint32_t head;
     uint64_t since;
     uint8_t state[LSK_SPIN_STATE_BYTES];
+    struct lsk_spin_store stores[LSK_SPIN_STORES];
+    uint32_t store_count;
     uint64_t steady_until; /* a tick, for a value that is worked out from the clock */
     bool reads_port;
     lsk_time port_steady_until;
@@ -47,7 +56,9 @@ static inline bool lsk_spin_is_due(struct lsk_spin *spin, uint32_t loop) {
 /* Call it after a backward jump that is due. May move the CPU's cycles on. */
 void lsk_spin_visit(struct lsk_console *console, uint32_t head, const void *state, size_t size);
 
-/* During a turn under watch. */
+/* These are for a turn under watch, and come before the store. A turn may change plain memory, a
+ * stack for one, if it changes it back. */
+void lsk_spin_note_store(struct lsk_spin *spin, const void *place);
 void lsk_spin_note_port_read(struct lsk_console *console, uint32_t address);
 
 #endif

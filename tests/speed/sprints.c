@@ -234,10 +234,11 @@ static void sm83_agrees(UNUSED_STATE) {
         }
         prepare_sm83(ours, words);
         prepare_sm83(theirs, words);
-        ours->nextEvent = 8 * (6 + (int32_t)round % 5);
+        ours->nextEvent = 8 * (1 + (int32_t)round % 11);
         theirs->nextEvent = FAR;
         leave_loops_alone(pair.console);
-        lsk_gb_sprint(gb);
+        lsk_gb_sprint(gb, ours->nextEvent);
+        assert_true(ours->cycles <= ours->nextEvent);
         sprints += ours->cycles > 0;
         while (theirs->cycles < ours->cycles) {
             SM83Tick(theirs);

@@ -26,7 +26,8 @@ struct lsk_gb_divider lsk_gb_divider(const struct lsk_gb *gb) {
 
 /* The CPU's accesses come a T-state after the events of the cycle before. */
 static void land_leaps(struct lsk_gb *gb, uint16_t address) {
-    const uint32_t now = (uint32_t)(mTimingCurrentTime(gb->console.timing) - gb->cpu->tMultiplier);
+    const uint32_t now =
+        gb->board->timing.masterCycles + (uint32_t)(gb->cpu->cycles - gb->cpu->tMultiplier);
     const uint32_t reg = address - (uint32_t)GB_BASE_IO;
     if (reg == GB_REG_LY) {
         lsk_gb_show_line(gb, now);
@@ -98,6 +99,40 @@ static void store8(struct SM83Core *cpu, uint16_t address, int8_t value) {
     if (lsk_may_be_watched(gb->console.write_watched, address)) {
         lsk_console_tell_written(&gb->console, address, 1);
     }
+}
+
+static bool is_quiet(const struct lsk_gb *gb, uint16_t address, bool writes) {
+    const struct GB *board = gb->board;
+    switch (address - GB_BASE_IO) {
+    case GB_REG_JOYP:
+        return (board->memory.ie >> GB_IRQ_KEYPAD & 1) == 0 && (board->model & GB_MODEL_SGB) == 0 &&
+               !(writes && lsk_may_be_watched(gb->console.write_watched, address));
+    case GB_REG_STAT:
+        return !writes && !gb->video_leap.in_flight;
+    case GB_REG_LY:
+    case GB_REG_IF:
+    case GB_REG_IE:
+        return !writes;
+    default:
+        return false;
+    }
+}
+
+int32_t lsk_gb_use_register(struct lsk_gb *gb, int32_t now, uint16_t address, int32_t value) {
+    struct SM83Core *cpu = gb->cpu;
+    if (!is_quiet(gb, address, value >= 0)) {
+        return -1;
+    }
+    const int32_t start = cpu->cycles;
+    cpu->cycles = now;
+    if (value >= 0) {
+        GBIOWrite(gb->board, GB_REG_JOYP, (uint8_t)value);
+    } else {
+        land_leaps(gb, address);
+        value = GBIORead(gb->board, address - (uint32_t)GB_BASE_IO);
+    }
+    cpu->cycles = start;
+    return value;
 }
 
 void lsk_gb_hook_bus(struct lsk_gb *gb) {

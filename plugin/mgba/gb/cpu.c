@@ -35,7 +35,10 @@ void lsk_gb_run(struct lsk_console *console) {
         return;
     }
     while (cpu->cycles < cpu->nextEvent) {
-        if (cpu->executionState == SM83_CORE_FETCH && may_sprint(gb) && lsk_gb_sprint(gb)) {
+        if (cpu->pc >= GB_BASE_HRAM && gb->board->memory.dmaRemaining != 0) {
+            lsk_gb_wait_out_dma(gb);
+        }
+        if (cpu->executionState == SM83_CORE_FETCH && may_sprint(gb) && lsk_gb_venture(gb)) {
             visit_loop(gb);
         } else if (cpu->cycles < cpu->nextEvent) {
             step_in_mgba(gb);

@@ -83,6 +83,7 @@ static void powered_on(struct lsk_console *console) {
     struct lsk_gb *gb = self(console);
     const uint8_t *io = gb->board->memory.io;
     gb->acknowledged_until = 0;
+    gb->cautious_until = 0;
     const struct GBMemory *memory = &gb->board->memory;
     struct GBVideoRenderer none;
     GBVideoDummyRendererCreate(&none);

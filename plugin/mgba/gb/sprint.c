@@ -2,7 +2,7 @@
  *
  * mGBA makes several calls for each machine cycle. A sprint gives the same registers, memory and
  * time with none. It stops short of the next event, and leaves to mGBA, untouched, any instruction
- * that reaches hardware or the interrupt state. */
+ * that reaches hardware or the interrupt state. It keeps a journal, so that it can be undone. */
 #include "mgba/gb/gb.h"
 
 enum {
@@ -24,7 +24,7 @@ enum {
 };
 
 enum {
-    LONGEST_INSTRUCTION_CYCLES = 6,
+    MODE_DRAWING = 3,
     BANK = GB_SIZE_CART_BANK0,
 };
 
@@ -45,9 +45,9 @@ struct sprint {
     uint8_t subtracted;
     uint8_t half_carry;
     uint8_t carry;
-    uint8_t changed;     /* not zero if a store changed memory */
-    int32_t cycles_left; /* machine cycles */
-    int32_t last_tick;   /* the CPU's cycles when none are left */
+    struct lsk_gb_change *journal; /* its next entry */
+    int32_t cycles_left;           /* machine cycles */
+    int32_t last_tick;             /* the CPU's cycles when none are left */
 };
 
 static LSK_INLINE uint16_t pair(const struct sprint *s, uint32_t index) {
@@ -88,6 +88,14 @@ static LSK_INLINE const uint8_t *rom(const struct sprint *s, uint32_t address) {
     return (address < BANK ? s->memory->romBase : s->memory->romBank) + address % BANK;
 }
 
+/* Between two of its events the video either holds it or does not. */
+static LSK_INLINE uint8_t *video_memory(const struct lsk_gb *gb, uint32_t address) {
+    const struct GBVideo *video = &gb->board->video;
+    return gb->has_renderer || gb->video_leap.in_flight || video->mode == MODE_DRAWING
+               ? NULL
+               : video->vramBank + address % GB_SIZE_VRAM_BANK0;
+}
+
 /* The host's copy of a byte with no hardware or watch behind it, or NULL. */
 static LSK_INLINE uint8_t *plain_memory(const struct sprint *s, uint32_t address, bool writes) {
     address &= UINT16_MAX;
@@ -102,13 +110,16 @@ static LSK_INLINE uint8_t *plain_memory(const struct sprint *s, uint32_t address
     if (address < GB_BASE_VRAM) {
         return writes ? NULL : (uint8_t *)rom(s, address);
     }
+    if (address < GB_BASE_EXTERNAL_RAM) {
+        return video_memory(s->gb, address);
+    }
     return address >= GB_BASE_HRAM && address < GB_BASE_IE
                ? &s->memory->hram[address - GB_BASE_HRAM]
                : NULL;
 }
 
 static LSK_INLINE void write_byte(struct sprint *s, uint8_t *target, uint8_t value) {
-    s->changed |= *target ^ value;
+    *s->journal++ = (struct lsk_gb_change){target, *target};
     *target = value;
 }
 
@@ -126,22 +137,19 @@ static LSK_INLINE uint16_t immediate_word(const struct sprint *s) {
  * instruction's last cycle. */
 static LSK_INLINE enum step use_register(struct sprint *s, bool writes, uint32_t address,
                                          uint8_t *value, uint32_t bytes, int32_t cycles) {
-    const uint32_t reg = address - GB_BASE_IO;
-    const bool is_idle_joypad = reg == GB_REG_JOYP && (s->memory->ie >> GB_IRQ_KEYPAD & 1) == 0;
-    const bool is_status = reg == GB_REG_LY || reg == GB_REG_IF || reg == GB_REG_IE;
-    if (writes ? !is_idle_joypad || lsk_may_be_watched(s->gb->console.write_watched, address)
-               : !is_idle_joypad && !is_status) {
+    const int32_t now =
+        s->last_tick + s->gb->cpu->tMultiplier * (1 - 4 * (s->cycles_left - cycles + 1));
+    uint8_t *io = s->memory->io;
+    if (address == (GB_BASE_IO | GB_REG_JOYP)) {
+        /* mGBA may change these even at a read. */
+        write_byte(s, &io[GB_REG_JOYP], io[GB_REG_JOYP]);
+        write_byte(s, &io[GB_REG_IF], io[GB_REG_IF]);
+    }
+    const int32_t result = lsk_gb_use_register(s->gb, now, (uint16_t)address, writes ? *value : -1);
+    if (result < 0) {
         return STEP_DEFER;
     }
-    struct SM83Core *cpu = s->gb->cpu;
-    const int32_t start = cpu->cycles;
-    cpu->cycles = s->last_tick + cpu->tMultiplier * (1 - 4 * (s->cycles_left - cycles + 1));
-    if (writes) {
-        cpu->memory.store8(cpu, (uint16_t)address, (int8_t)*value);
-    } else {
-        *value = cpu->memory.load8(cpu, (uint16_t)address);
-    }
-    cpu->cycles = start;
+    *value = (uint8_t)result;
     return done(s, bytes, cycles);
 }
 
@@ -478,9 +486,26 @@ static LSK_INLINE enum step decode_last_quarter(struct sprint *s, uint32_t opcod
     return column == 7 ? call(s, 8 * row, 1, 4) : decode_single(s, opcode);
 }
 
+/* No fewer machine cycles than the instruction can take. */
+static LSK_INLINE int32_t most_cycles(uint32_t quarter, uint32_t row, uint32_t column) {
+    static const int8_t first[] = {3, 3, 2, 2, 1, 1, 2, 1};
+    static const int8_t last[] = {5, 4, 4, 4, 6, 6, 2, 4};
+    switch (quarter) {
+    case 0:
+        return row == AT_HL ? 3 : first[column];
+    case 3:
+        return column == 0 && row >= 4 && row % 2 == 0 ? 3 : last[column];
+    default:
+        return row == AT_HL || column == AT_HL ? 2 : 1;
+    }
+}
+
 static LSK_INLINE enum step decode(struct sprint *s, uint32_t opcode) {
     const uint32_t row = opcode >> 3 & 7;
     const uint32_t column = opcode & 7;
+    if (s->cycles_left < most_cycles(opcode >> 6, row, column)) {
+        return STEP_DEFER;
+    }
     uint8_t operand = s->r[column];
     switch (opcode >> 6) {
     case 0:
@@ -514,27 +539,35 @@ static LSK_INLINE enum step execute(struct sprint *s) {
     LSK_RETURN_SPECIALISED(DECODE, s->code[0]);
 }
 
-bool lsk_gb_sprint(struct lsk_gb *gb) {
+/* The turn under watch must learn what each byte held before the sprint. */
+static void tell_spin(struct lsk_gb *gb) {
+    lsk_gb_swap_journal(gb, true);
+    for (uint32_t index = 0; index < gb->changes && gb->console.spin.watching; index++) {
+        lsk_spin_note_store(&gb->console.spin, gb->journal[index].place);
+    }
+    lsk_gb_swap_journal(gb, false);
+}
+
+bool lsk_gb_sprint(struct lsk_gb *gb, int32_t until) {
     struct SM83Core *cpu = gb->cpu;
     const uint32_t shift = cpu->tMultiplier == 2 ? 3 : 2; /* from machine cycles to ticks */
-    const int32_t budget = (cpu->nextEvent - cpu->cycles) >> shift;
-    if (budget < LONGEST_INSTRUCTION_CYCLES) {
-        return false;
-    }
+    const int32_t budget = MIN((until - cpu->cycles) >> shift, LSK_GB_LONGEST_SPRINT);
     struct sprint s = {
         .gb = gb,
         .memory = &gb->board->memory,
         .r = {cpu->b, cpu->c, cpu->d, cpu->e, cpu->h, cpu->l, 0, cpu->a},
         .sp = cpu->sp,
         .pc = cpu->pc,
+        .journal = gb->journal,
         .cycles_left = budget,
         .last_tick = cpu->cycles + (budget << shift),
     };
     set_flags(&s, cpu->f.packed);
     enum step step = STEP_DONE;
-    while (step == STEP_DONE && s.cycles_left >= LONGEST_INSTRUCTION_CYCLES) {
+    while (step == STEP_DONE) {
         step = execute(&s);
     }
+    gb->changes = (uint32_t)(s.journal - gb->journal);
     if (s.cycles_left == budget) {
         return false;
     }
@@ -552,6 +585,8 @@ bool lsk_gb_sprint(struct lsk_gb *gb) {
     if (!same_bank || s.pc >= cpu->memory.activeRegionEnd) {
         gb->memory.setActiveRegion(cpu, s.pc);
     }
-    gb->console.spin.watching &= s.changed == 0;
+    if (gb->console.spin.watching && gb->changes > 0) {
+        tell_spin(gb);
+    }
     return step == STEP_LOOPED;
 }

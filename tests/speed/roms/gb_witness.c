@@ -30,6 +30,20 @@ static void note_interrupt(void) {
     trail += looks;
 }
 
+/* From high RAM, with a wait of varying length. */
+static void copy_sprites(uint8_t draw) {
+    static const uint8_t code[] = {0x3E, 0xC0, 0xE0, 0x46, 0x3E, 0, 0x3D, 0x20, 0xFD, 0xC9};
+    uint8_t *const routine = (uint8_t *)0xFFE0U;
+    for (uint8_t index = 0; index < (uint8_t)sizeof code; index++) {
+        routine[index] = code[index];
+    }
+    routine[5] = 40 + (draw & 7);
+    interrupts_off();
+    ((void (*)(void))routine)();
+    interrupts_on();
+    note(OAM[draw & 127]);
+}
+
 static void change(uint8_t choice, uint8_t draw) {
     switch (choice) {
     case 0:
@@ -43,6 +57,10 @@ static void change(uint8_t choice, uint8_t draw) {
     case 2:
         REG_SCX = draw;
         OAM[(draw & 31) << 2] = draw;
+        *(volatile uint8_t *)0x8000U += draw;
+        if (draw < 128) {
+            copy_sprites(draw);
+        }
         break;
     case 3:
         *(draw < 128 ? &REG_DIV : &REG_TIMA) = draw;

@@ -86,13 +86,9 @@ static LSK_INLINE void transfer_far(LSK_OP_PARAMETERS, enum direction direction)
         lsk_op_defer(LSK_OP_ARGUMENTS);
         return;
     }
-    if (direction == STORES && gba->console.spin.watching) {
-        /* A loop that waits may call a function, whose pushes change nothing. */
-        for (uint32_t index = 0; index < count && gba->console.spin.watching; index++) {
-            gba->console.spin.watching =
-                count <= SHORT_LIST && r[bits(op->value, 4 * index, 4)] ==
-                                           read_bytes(window->bytes + offset + 4 * index, 4);
-        }
+    for (uint32_t index = 0; direction == STORES && gba->console.spin.watching && index < count;
+         index++) {
+        lsk_spin_note_store(&gba->console.spin, window->bytes + offset + 4 * index);
     }
     move(op, r, direction, window->bytes + offset, count);
     const int32_t each = (uint8_t)window->waits[2];

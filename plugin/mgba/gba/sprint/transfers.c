@@ -85,8 +85,10 @@ static LSK_INLINE void transfer_on_bus(LSK_OP_PARAMETERS, enum access access, ui
     carry_on(gba, op + s->track.width / 2, r);
 }
 
+/* A store in a turn under watch makes a call, so it has a function of its own: `on_note`. */
 static LSK_INLINE void transfer_far(LSK_OP_PARAMETERS, enum access access, uint32_t address,
-                                    uint32_t value, far_function *on_bus) {
+                                    uint32_t value, far_function *on_bus, far_function *on_note) {
+    const bool is_noted = on_note == NULL;
     struct lsk_sprint *s = &gba->sprint;
     const uint32_t size = size_of(access);
     const struct lsk_window *window = &gba->windows[address >> BASE_OFFSET];
@@ -98,8 +100,12 @@ static LSK_INLINE void transfer_far(LSK_OP_PARAMETERS, enum access access, uint3
         on_bus(LSK_OP_ARGUMENTS, address, value);
         return;
     }
-    if (writes(access) && G_UNLIKELY(gba->console.spin.watching)) {
-        gba->console.spin.watching = memcmp(window->bytes + offset, &value, size) == 0;
+    if (writes(access) && G_UNLIKELY(gba->console.spin.watching) && !is_noted) {
+        on_note(LSK_OP_ARGUMENTS, address, value);
+        return;
+    }
+    if (is_noted) {
+        lsk_spin_note_store(&gba->console.spin, window->bytes + offset);
     }
     move(access, window->bytes + offset, value, &r[op->target]);
     const int32_t wait = window->waits[size == 4] + (writes(access) ? 1 : 2);
@@ -181,8 +187,11 @@ static LSK_INLINE uint32_t find_address(const struct lsk_sprint *s, const struct
     G_GNUC_NO_INLINE static void bus_##access(LSK_OP_PARAMETERS, uint32_t address, uint32_t value) { \
         transfer_on_bus(LSK_OP_ARGUMENTS, access, address, value);                                 \
     }                                                                                              \
+    G_GNUC_NO_INLINE static void noted_##access(LSK_OP_PARAMETERS, uint32_t address, uint32_t value) { \
+        transfer_far(LSK_OP_ARGUMENTS, access, address, value, bus_##access, NULL);                \
+    }                                                                                              \
     G_GNUC_NO_INLINE static void far_##access(LSK_OP_PARAMETERS, uint32_t address, uint32_t value) { \
-        transfer_far(LSK_OP_ARGUMENTS, access, address, value, bus_##access);                      \
+        transfer_far(LSK_OP_ARGUMENTS, access, address, value, bus_##access, noted_##access);      \
     }                                                                                              \
     EACH_FORM(DEFINE, access)
 #define LIST(width, access, addressing)                                                            \
