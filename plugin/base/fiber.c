@@ -1,6 +1,7 @@
 #include "base/fiber.h"
 
 #include <glib.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/mman.h>
@@ -18,6 +19,7 @@ enum {
     STACK_BYTES = 1 << 22, /* Lua and a host's callbacks run here too; untouched pages are free */
     GUARD_BYTES = 1 << 16,
     JUMP_WORDS = 5,
+    SPARE_STACKS = 4,
 };
 
 /* Where a paused stack goes on. */
@@ -103,15 +105,38 @@ __attribute__((no_sanitize_address)) static void change_stack(struct place *from
 
 #endif
 
+/* Mapping a stack and touching its pages costs as much as several frames. */
+static _Atomic(void *) spare_stacks[SPARE_STACKS];
+
+static void *take_stack(void) {
+    void *stack = NULL;
+    for (uint32_t index = 0; index < SPARE_STACKS && stack == NULL; index++) {
+        stack = atomic_exchange(&spare_stacks[index], NULL);
+    }
+    if (stack == NULL) {
+        stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
+                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
+        g_assert(stack != MAP_FAILED);
+        mprotect(stack, GUARD_BYTES, PROT_NONE);
+        madvise(stack, STACK_BYTES, MADV_NOHUGEPAGE);
+    }
+    return stack;
+}
+
+static void give_back_stack(void *stack) {
+    ASAN_UNPOISON_MEMORY_REGION(stack, STACK_BYTES);
+    for (uint32_t index = 0; index < SPARE_STACKS && stack != NULL; index++) {
+        stack = atomic_exchange(&spare_stacks[index], stack);
+    }
+    if (stack != NULL) {
+        munmap(stack, STACK_BYTES);
+    }
+}
+
 struct lsk_fiber *lsk_fiber_new(void (*entry)(void *context), void *context) {
-    void *stack = mmap(NULL, STACK_BYTES, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_STACK, -1, 0);
-    g_assert(stack != MAP_FAILED);
-    mprotect(stack, GUARD_BYTES, PROT_NONE);
-    madvise(stack, STACK_BYTES, MADV_NOHUGEPAGE);
     struct lsk_fiber *fiber = g_new(struct lsk_fiber, 1);
     *fiber = (struct lsk_fiber){
-        .inside = {.stack = stack, .stack_bytes = STACK_BYTES, .is_new = true},
+        .inside = {.stack = take_stack(), .stack_bytes = STACK_BYTES, .is_new = true},
         .entry = entry,
         .context = context,
     };
@@ -120,8 +145,7 @@ struct lsk_fiber *lsk_fiber_new(void (*entry)(void *context), void *context) {
 
 void lsk_fiber_free(struct lsk_fiber *fiber) {
     if (fiber != NULL) {
-        ASAN_UNPOISON_MEMORY_REGION(fiber->inside.stack, STACK_BYTES);
-        munmap((void *)fiber->inside.stack, STACK_BYTES);
+        give_back_stack((void *)fiber->inside.stack);
         g_free(fiber);
     }
 }

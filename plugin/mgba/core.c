@@ -4,6 +4,7 @@
 #include "mgba/libmgba.h"
 
 #include <mgba/internal/gb/gb.h>
+#include <mgba/internal/gba/gba.h>
 
 /* Cartridge clocks start at noon on 2 January 2001, and follow emulated time. */
 static const int64_t CLOCK_START_MS = 978436800000;
@@ -94,6 +95,14 @@ struct mCore *lsk_core_new(const struct lsk_loadout *loadout) {
 void lsk_core_free(struct mCore *core) {
     mCoreConfigDeinit(&core->config);
     core->deinit(core);
+}
+
+void lsk_core_restart(struct mCore *core) {
+    /* A GBA's BIOS clears video memory as it boots, and mGBA's reset does not. */
+    if (core->platform(core) == mPLATFORM_GBA) {
+        memset(((struct GBA *)core->board)->video.vram, 0, SIZE_VRAM);
+    }
+    core->reset(core);
 }
 
 bool lsk_core_load_state(struct mCore *core, GBytes *state) {

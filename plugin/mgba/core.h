@@ -33,6 +33,8 @@ bool lsk_loadout_check(const struct lsk_loadout *loadout, GError **error);
 
 struct mCore *lsk_core_new(const struct lsk_loadout *loadout);
 void lsk_core_free(struct mCore *core);
+/* Resets a core that has run. */
+void lsk_core_restart(struct mCore *core);
 bool lsk_core_load_state(struct mCore *core, GBytes *state);
 
 #endif

@@ -91,7 +91,7 @@ static void boot_core(struct lsk_console *console) {
     if (first && console->options.already_running) {
         return;
     }
-    console->core->reset(console->core);
+    (first ? console->core->reset : lsk_core_restart)(console->core);
     if (first && console->options.state != NULL) {
         lsk_core_load_state(console->core, console->options.state);
     } else if (console->quirks.ram_noise) {

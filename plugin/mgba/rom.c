@@ -4,6 +4,7 @@
 #include "mgba/cartridge.h"
 #include "mgba/decoded.h"
 #include "mgba/libmgba.h"
+#include "mgba/spares.h"
 
 #include <elf.h>
 
@@ -123,6 +124,7 @@ static bool identify(struct lsk_rom *rom, GError **error) {
 struct lsk_rom *lsk_rom_open(const char *path, GError **error) {
     struct lsk_rom *rom = g_new0(struct lsk_rom, 1);
     rom->path = g_strdup(path);
+    rom->spares = lsk_spares_new();
     if (!read_bytes(rom, error) || !identify(rom, error)) {
         g_clear_pointer(&rom, lsk_rom_free);
     }
@@ -131,6 +133,7 @@ struct lsk_rom *lsk_rom_open(const char *path, GError **error) {
 
 void lsk_rom_free(struct lsk_rom *rom) {
     if (rom != NULL) {
+        lsk_spares_free(rom->spares);
         g_free(rom->path);
         g_bytes_unref(rom->bytes);
         lsk_cartridge_free(rom->cartridge);

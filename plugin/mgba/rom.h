@@ -15,6 +15,7 @@ struct lsk_rom {
     GBytes *bytes;
     struct lsk_cartridge *cartridge; /* may be NULL */
     struct lsk_code *code;           /* NULL on the Game Boy */
+    struct lsk_spares *spares;
 };
 
 /* Takes what mGBA takes: a Game Boy or GBA image, a GBA ELF, or an archive that holds one. */

@@ -68,10 +68,13 @@ struct lsk_picture lsk_pictures_join(const struct lsk_picture *const *pictures, 
     struct lsk_picture joined = {pitch * count - GAP_PIXELS, pictures[0]->height, NULL};
     joined.pixels = g_new(uint32_t, joined.width * joined.height);
     for (uint32_t y = 0; y < joined.height; y++) {
-        for (uint32_t x = 0; x < joined.width; x++) {
-            const struct lsk_picture *part = pictures[x / pitch];
-            joined.pixels[y * joined.width + x] =
-                x % pitch < part->width ? part->pixels[y * part->width + x % pitch] : GAP_COLOR;
+        for (uint32_t index = 0; index < count; index++) {
+            const struct lsk_picture *part = pictures[index];
+            uint32_t *row = joined.pixels + y * joined.width + index * pitch;
+            memcpy(row, part->pixels + y * part->width, part->width * sizeof *row);
+            for (uint32_t x = part->width; x < pitch && index + 1 < count; x++) {
+                row[x] = GAP_COLOR;
+            }
         }
     }
     return joined;

@@ -2,6 +2,7 @@
 
 #include "base/random.h"
 #include "mgba/memory.h"
+#include "mgba/spares.h"
 
 struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options) {
     struct lsk_rig *rig = g_new0(struct lsk_rig, 1);
@@ -9,7 +10,6 @@ struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options) {
     rig->link = lsk_link_new(&options->link);
     for (uint32_t player = 0; player < rig->players; player++) {
         struct mCore *borrowed = options->borrowed[player];
-        rig->borrowed[player] = borrowed != NULL;
         const struct lsk_console_options console_options = {
             .boot_at = options->boot_at[player],
             .state = options->loadouts[player].state,
@@ -19,7 +19,11 @@ struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options) {
             .keys = options->keys,
             .keys_context = options->keys_context,
         };
-        rig->cores[player] = borrowed != NULL ? borrowed : lsk_core_new(&options->loadouts[player]);
+        rig->spares[player] = borrowed == NULL ? options->loadouts[player].rom->spares : NULL;
+        rig->cores[player] = borrowed != NULL ? borrowed
+                             : options->screens || options->sound
+                                 ? lsk_core_new(&options->loadouts[player])
+                                 : lsk_spares_take(&options->loadouts[player]);
         rig->screens[player] = options->screens ? lsk_screen_new(rig->cores[player]) : NULL;
         rig->consoles[player] =
             lsk_console_attach(rig->cores[player], rig->link, player, &console_options);
@@ -30,8 +34,8 @@ struct lsk_rig *lsk_rig_new(const struct lsk_rig_options *options) {
 void lsk_rig_free(struct lsk_rig *rig) {
     for (uint32_t player = 0; player < rig->players; player++) {
         lsk_console_detach(rig->consoles[player]);
-        if (!rig->borrowed[player]) {
-            lsk_core_free(rig->cores[player]);
+        if (rig->spares[player] != NULL) {
+            lsk_spares_give_back(rig->spares[player], rig->cores[player]);
         }
         lsk_screen_free(rig->screens[player]);
     }

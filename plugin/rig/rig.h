@@ -29,7 +29,7 @@ struct lsk_rig {
     uint32_t players;
     struct lsk_link *link;
     struct mCore *cores[LSK_MAX_PLAYERS];
-    bool borrowed[LSK_MAX_PLAYERS];
+    struct lsk_spares *spares[LSK_MAX_PLAYERS]; /* where each core goes back; NULL if borrowed */
     struct lsk_console *consoles[LSK_MAX_PLAYERS];
     struct lsk_screen *screens[LSK_MAX_PLAYERS]; /* NULL unless asked for */
 };

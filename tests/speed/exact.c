@@ -1,6 +1,8 @@
 /* The digest depends on no short cut, slice length, number of jobs or load on the host. */
 #include "support.h"
 
+#include "run/run.h"
+
 static const char *const FAULTS[] = {
     "",
     "--latency 300us --jitter 300us --drop 5% --fault busy-cpu --fault 'drift by=-900ppm'",
@@ -76,6 +78,30 @@ static void jobs_and_load_change_nothing(UNUSED_STATE) {
     assert_string_equal(text_at(alone, "/digest"), text_at(crowded, "/digest"));
 }
 
+static uint64_t digest_of_run(const struct lsk_scenario *scenario, uint64_t seed, bool is_fresh) {
+    /* A core with a screen is never a kept one. */
+    g_autoptr(lsk_run) run =
+        lsk_run_whole(scenario, &(struct lsk_run_options){.seed = seed, .screens = is_fresh});
+    return run->digest;
+}
+
+static void a_kept_core_runs_like_a_new_one(UNUSED_STATE) {
+    static const char *const roms[] = {"witness.gba", "witness.gb", "witness-color.gb"};
+    lsk_silence_mgba();
+    for (size_t index = 0; index < G_N_ELEMENTS(roms); index++) {
+        g_autoptr(lsk_settings) settings = lsk_settings_new();
+        g_autofree char *path = g_build_filename(BUILD_DIR, "probes", roms[index], NULL);
+        lsk_settings_set(settings, "rom", path);
+        lsk_settings_set(settings, "frames", "40");
+        lsk_settings_set(settings, "random-input", "true");
+        g_autoptr(lsk_scenario) scenario = lsk_scenario_new(settings, NULL);
+        for (uint64_t seed = 0; seed < 8; seed++) {
+            assert_int_equal(digest_of_run(scenario, seed, false),
+                             digest_of_run(scenario, seed, true));
+        }
+    }
+}
+
 /* mGBA's clock wraps after 128 and 256 seconds on a GBA, and after 256 and 512 on a Game Boy. */
 static void long_runs_cross_the_wrap(UNUSED_STATE) {
     static const char *const links[] = {
@@ -99,6 +125,7 @@ int main(void) {
         cmocka_unit_test(witnesses_see_no_short_cut),
         cmocka_unit_test(a_large_rom_runs_like_a_small_one),
         cmocka_unit_test(jobs_and_load_change_nothing),
+        cmocka_unit_test(a_kept_core_runs_like_a_new_one),
         cmocka_unit_test(long_runs_cross_the_wrap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

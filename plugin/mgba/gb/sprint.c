@@ -26,6 +26,7 @@ enum {
 enum {
     MODE_DRAWING = 3,
     BANK = GB_SIZE_CART_BANK0,
+    LAST_WHOLE_INSTRUCTION = BANK - 3,
 };
 
 enum step {
@@ -40,7 +41,9 @@ struct sprint {
     const uint8_t *code; /* the instruction's bytes */
     uint8_t r[8];
     uint16_t sp;
-    uint16_t pc;
+    uint32_t pc;
+    uint32_t bank_start; /* of the code that runs */
+    const uint8_t *bank;
     uint8_t nonzero;
     uint8_t subtracted;
     uint8_t half_carry;
@@ -124,7 +127,7 @@ static LSK_INLINE void write_byte(struct sprint *s, uint8_t *target, uint8_t val
 }
 
 static LSK_INLINE enum step done(struct sprint *s, uint32_t bytes, int32_t cycles) {
-    s->pc = (uint16_t)(s->pc + bytes);
+    s->pc += bytes;
     s->cycles_left -= cycles;
     return STEP_DONE;
 }
@@ -380,8 +383,9 @@ static LSK_INLINE enum step decode_first_quarter(struct sprint *s, uint32_t row,
         if (row < JR) {
             return row == NOP ? done(s, 1, 1) : STEP_DEFER;
         }
-        return row == JR || holds(s, row % 4) ? jump(s, s->pc + 2U + (uint32_t)(int8_t)immediate, 3)
-                                              : done(s, 2, 2);
+        return row == JR || holds(s, row % 4)
+                   ? jump(s, (uint32_t)((int32_t)s->pc + 2 + (int8_t)immediate), 3)
+                   : done(s, 2, 2);
     case 1:
         return on_pair(s, row / 2, row % 2 != 0);
     case 2:
@@ -531,10 +535,14 @@ static LSK_INLINE enum step decode(struct sprint *s, uint32_t opcode) {
 }
 
 static LSK_INLINE enum step execute(struct sprint *s) {
-    if (s->pc >= GB_BASE_VRAM || s->pc % BANK > BANK - 3) {
-        return STEP_DEFER;
+    if (G_UNLIKELY((s->pc ^ s->bank_start) > LAST_WHOLE_INSTRUCTION)) {
+        if (s->pc >= GB_BASE_VRAM || s->pc % BANK > LAST_WHOLE_INSTRUCTION) {
+            return STEP_DEFER;
+        }
+        s->bank_start = s->pc / BANK * BANK;
+        s->bank = rom(s, s->bank_start);
     }
-    s->code = rom(s, s->pc);
+    s->code = s->bank + (s->pc ^ s->bank_start);
 #define DECODE(opcode) decode(s, opcode)
     LSK_RETURN_SPECIALISED(DECODE, s->code[0]);
 }
@@ -558,6 +566,7 @@ bool lsk_gb_sprint(struct lsk_gb *gb, int32_t until) {
         .r = {cpu->b, cpu->c, cpu->d, cpu->e, cpu->h, cpu->l, 0, cpu->a},
         .sp = cpu->sp,
         .pc = cpu->pc,
+        .bank = gb->board->memory.romBase,
         .journal = gb->journal,
         .cycles_left = budget,
         .last_tick = cpu->cycles + (budget << shift),
@@ -579,11 +588,11 @@ bool lsk_gb_sprint(struct lsk_gb *gb, int32_t until) {
     cpu->de = pair(&s, DE);
     cpu->hl = pair(&s, HL);
     cpu->sp = s.sp;
-    cpu->pc = s.pc;
+    cpu->pc = (uint16_t)s.pc;
     cpu->cycles += (budget - s.cycles_left) << shift;
     s.memory->cartBusPc = 0; /* the cartridge's bus has moved on from any old read of its RAM */
     if (!same_bank || s.pc >= cpu->memory.activeRegionEnd) {
-        gb->memory.setActiveRegion(cpu, s.pc);
+        gb->memory.setActiveRegion(cpu, cpu->pc);
     }
     if (gb->console.spin.watching && gb->changes > 0) {
         tell_spin(gb);
