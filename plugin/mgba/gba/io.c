@@ -89,40 +89,37 @@ bool lsk_gba_before_io_load(struct lsk_gba *gba, uint32_t offset, uint32_t size)
     return false;
 }
 
-/* mGBA queues a timer's event afresh at each read. False where it has more to do than count. */
-static bool count_timer(struct lsk_gba *gba, uint32_t index, uint32_t *count) {
-    const struct GBA *board = gba->board;
-    const struct GBATimer *timer = &board->timers[index];
-    const uint32_t prescale = GBATimerFlagsGetPrescaleBits(timer->flags);
+/* Brings a timer's count up to date for a read, as mGBA does, but leaves its event in the queue.
+ * False where there is more to do than count. */
+static bool count_timer(struct lsk_gba *gba, uint32_t index) {
+    struct GBA *board = gba->board;
+    struct GBATimer *timer = &board->timers[index];
+    uint16_t *count = &board->memory.io[REG_TM0CNT_LO / 2 + 2 * index];
+    if (index < G_N_ELEMENTS(gba->timer_leaps)) {
+        lsk_gba_land_timer(gba, index);
+    }
+    const uint32_t step = 1U << GBATimerFlagsGetPrescaleBits(timer->flags);
     const uint32_t now = board->timing.masterCycles + (uint32_t)gba->cpu->cycles - TIMER_READ_LAG;
-    const uint32_t elapsed = (now >> prescale << prescale) - (uint32_t)timer->lastEvent;
-    *count = board->memory.io[REG_TM0CNT_LO / 2 + 2 * index] + (elapsed >> prescale);
+    const uint32_t steps = ((now & ~(step - 1)) - (uint32_t)timer->lastEvent) >>
+                           GBATimerFlagsGetPrescaleBits(timer->flags);
     if (!GBATimerFlagsIsEnable(timer->flags) || GBATimerFlagsIsCountUp(timer->flags) ||
-        elapsed > INT32_MAX || *count > UINT16_MAX) {
+        steps > (uint32_t)(UINT16_MAX - *count)) {
         return false;
     }
-    const uint32_t steady_cycles = (~now & ((1U << prescale) - 1)) + 1;
+    *count = (uint16_t)(*count + steps);
+    timer->lastEvent = (int32_t)(now & ~(step - 1));
     struct lsk_spin *spin = &gba->console.spin;
-    spin->steady_until =
-        MIN(spin->steady_until, lsk_console_current_tick(&gba->console) + steady_cycles);
+    spin->steady_until = MIN(spin->steady_until,
+                             lsk_console_current_tick(&gba->console) + step - (now & (step - 1)));
     return true;
 }
 
 uint32_t lsk_gba_read_io(struct lsk_gba *gba, uint32_t offset, uint32_t size) {
-    if (is_among(offset, REG_TM0CNT_LO, REG_TM3CNT_HI) && offset % 4 == 0 && size > 1) {
-        const uint32_t index = (offset - REG_TM0CNT_LO) / 4;
-        uint32_t count = 0;
-        if (index < G_N_ELEMENTS(gba->timer_leaps)) {
-            lsk_gba_land_timer(gba, index);
-        }
-        if (count_timer(gba, index, &count)) {
-            return size == 2 ? count
-                             : count | (uint32_t)gba->board->memory.io[offset / 2 + 1] << 16;
-        }
-    }
     const uint16_t *copy = &gba->board->memory.io[offset / 2];
     const bool is_copied =
-        lsk_gba_before_io_load(gba, offset, size) && offset <= LSK_REG_SIOMLT_SEND + 1;
+        (is_among(offset, REG_TM0CNT_LO, REG_TM3CNT_HI) && offset % 4 < 2 &&
+         count_timer(gba, (offset - REG_TM0CNT_LO) / 4)) ||
+        (lsk_gba_before_io_load(gba, offset, size) && offset <= LSK_REG_SIOMLT_SEND + 1);
     const uint32_t low = is_copied ? copy[0] : GBAIORead(gba->board, offset & ~1U);
     if (size == 4) {
         return low | (uint32_t)(is_copied ? copy[1] : GBAIORead(gba->board, offset + 2)) << 16;
