@@ -128,8 +128,10 @@ static bool burst(struct lsk_gba *gba, struct GBADMA *channel) {
 void lsk_gba_run_dma(struct mTiming *timing, void *context, uint32_t late) {
     struct GBA *board = context;
     struct lsk_gba *gba = lsk_gba_of(board->cpu);
-    struct GBADMA *channel = &board->memory.dma[board->memory.activeDMA];
-    const bool has_units = channel->nextCount > 0 && channel->nextCount <= UNITS_LEFT;
+    struct GBADMA *channel = &board->memory.dma[MAX(board->memory.activeDMA, 0)];
+    /* The event stays queued for a channel that is switched off just before it starts. */
+    const bool has_units = board->memory.activeDMA >= 0 && is_pending(channel) &&
+                           channel->nextCount > 0 && channel->nextCount <= UNITS_LEFT;
     if (has_units && channel->nextDest >> BASE_OFFSET == REGION_IO) {
         /* A FIFO's timer must not be in mid-leap. */
         board->performingDMA = 1;
