@@ -1,5 +1,7 @@
 #include "discover/choice.h"
 
+#include "discover/splits.h"
+
 enum {
     /* A counter that stays below this is more likely an index into a queue. */
     SMALLEST_RANGE = 100,
@@ -14,6 +16,7 @@ static struct lsk_choice *choice_new(struct lsk_sharing *sharing) {
     for (guint index = 0; index < nominees->len; index++) {
         lsk_sharing_nominate(sharing, g_array_index(nominees, struct lsk_cluster, index).span);
     }
+    lsk_find_splits(sharing);
     lsk_sharing_judge(sharing);
     choice->state = lsk_select_clusters(sharing, &choice->evidence);
     for (guint index = 0; index < choice->state->len; index++) {
@@ -54,12 +57,15 @@ static bool is_lockstep(const struct lsk_choice *choice) {
     return sharing->driven_by_cable ? needs_words : sharing->waits + responds + needs_words >= 2;
 }
 
-/* Among many counters and cells, a few agree by luck. It takes more to accuse a game of a desync.
- */
+/* Among many counters and cells, a few agree by luck. It takes more to accuse a game of a desync:
+ * a long time in step, and stores that belong with the tick, as those of printed text do not. */
 static bool is_beyond_luck(const struct lsk_choice *choice) {
-    return choice->activity.changes >= (lsk_sharing_desyncs_when_clean(choice->sharing)
-                                            ? FEWEST_CHANGES_TO_ACCUSE
-                                            : FEWEST_CHANGES);
+    const struct lsk_activity *activity = &choice->activity;
+    if (!lsk_sharing_desyncs_when_clean(choice->sharing)) {
+        return activity->changes >= FEWEST_CHANGES;
+    }
+    return activity->changes >= FEWEST_CHANGES_TO_ACCUSE &&
+           10 * (activity->locked + activity->locked_after) >= activity->changes;
 }
 
 /* The marks of a true tick, the weightiest first. It waits for the link, as a count of frames does
@@ -74,46 +80,66 @@ static uint32_t merit(const struct lsk_choice *choice) {
     return merit << 16 | (UINT16_MAX - MIN(first->restarts, UINT16_MAX));
 }
 
+/* All that is kept of a counter while others are tried: its cells take megabytes. */
+struct rating {
+    struct lsk_span counter;
+    uint64_t evidence;
+    uint32_t merit;
+    struct lsk_activity activity;
+};
+
 /* Of equals, the one that comes after most of the state. */
-static bool is_better(const struct lsk_choice *choice, const struct lsk_choice *other) {
-    if (merit(choice) != merit(other)) {
-        return merit(choice) > merit(other);
+static bool is_better(const struct rating *rating, const struct rating *other) {
+    if (rating->merit != other->merit) {
+        return rating->merit > other->merit;
     }
-    if (choice->activity.locked != other->activity.locked) {
-        return choice->activity.locked > other->activity.locked;
+    if (rating->activity.locked != other->activity.locked) {
+        return rating->activity.locked > other->activity.locked;
     }
-    return choice->activity.offset / choice->activity.changes <
+    return rating->activity.offset / rating->activity.changes <
            other->activity.offset / other->activity.changes;
+}
+
+/* A counter that sees far less of the game than another is a timer of some part of it. */
+static const struct rating *best_of(const GArray *ratings) {
+    uint64_t most_evidence = 0;
+    for (guint index = 0; index < ratings->len; index++) {
+        most_evidence = MAX(most_evidence, g_array_index(ratings, struct rating, index).evidence);
+    }
+    const struct rating *best = NULL;
+    for (guint index = 0; index < ratings->len; index++) {
+        const struct rating *rating = &g_array_index(ratings, struct rating, index);
+        if (3 * rating->evidence >= most_evidence && (best == NULL || is_better(rating, best))) {
+            best = rating;
+        }
+    }
+    return best;
 }
 
 struct lsk_choice *lsk_choose(const GPtrArray *recordings, const GArray *counters, uint32_t *met) {
     g_autofree uint8_t *impressions = lsk_first_impressions(recordings);
-    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func((GDestroyNotify)lsk_choice_free);
-    uint64_t most_evidence = 0;
+    g_autoptr(GArray) ratings = g_array_new(FALSE, FALSE, sizeof(struct rating));
     *met = 0;
     for (guint index = 0; index < counters->len; index++) {
-        struct lsk_sharing *sharing = lsk_sharing_new(
-            recordings, impressions, g_array_index(counters, struct lsk_span, index));
+        const struct lsk_span counter = g_array_index(counters, struct lsk_span, index);
+        struct lsk_sharing *sharing = lsk_sharing_new(recordings, impressions, counter);
         if (sharing == NULL) {
             continue;
         }
         (*met)++;
         struct lsk_choice *choice = choice_new(sharing);
         if (is_beyond_luck(choice) && is_lockstep(choice)) {
-            most_evidence = MAX(most_evidence, choice->evidence);
-            g_ptr_array_add(choices, choice);
-        } else {
-            lsk_choice_free(choice);
+            const struct rating rating = {counter, choice->evidence, merit(choice),
+                                          choice->activity};
+            g_array_append_val(ratings, rating);
         }
+        lsk_choice_free(choice);
     }
-    /* A counter that sees far less of the game than another is a timer of some part of it. */
-    guint best = choices->len;
-    for (guint index = 0; index < choices->len; index++) {
-        const struct lsk_choice *choice = g_ptr_array_index(choices, index);
-        if (3 * choice->evidence >= most_evidence &&
-            (best == choices->len || is_better(choice, g_ptr_array_index(choices, best)))) {
-            best = index;
-        }
+    const struct rating *best = best_of(ratings);
+    if (best == NULL) {
+        return NULL;
     }
-    return best < choices->len ? g_ptr_array_steal_index(choices, best) : NULL;
+    struct lsk_choice *choice = choice_new(lsk_sharing_new(recordings, impressions, best->counter));
+    lsk_complete_clusters(choice->state, choice->sharing);
+    return choice;
 }

@@ -1,9 +1,9 @@
 #include "discover/clusters.h"
 
 enum {
-    /* Padding, high bytes and settings inside the state are bridged up to this length. */
-    LONGEST_BRIDGE = 8,
     MOST_CLUSTERS = 32,
+    /* What is set up at greater length is a clearing of memory. */
+    MOST_WIDENED_BYTES = 16,
     /* If the tick does not end the step, nothing shows where the step ends. */
     MOST_UNLOCKED_CLUSTERS = 4,
     MOSTLY_PERCENT = 75,
@@ -29,7 +29,7 @@ static struct lsk_cluster cluster_at(const struct lsk_sharing *sharing, uint32_t
     for (uint32_t cell = first; cell < end; cell++) {
         const struct lsk_cell_finding *finding = &sharing->cells[cell];
         if (finding->standing < LSK_STANDING_CONSTANT ||
-            cell - first > cluster.span.size + LONGEST_BRIDGE ||
+            cell - first > cluster.span.size + LSK_LONGEST_BRIDGE ||
             !meets(&finding->activity, standard)) {
             break;
         }
@@ -109,19 +109,99 @@ static void keep_best(GArray *clusters, uint32_t most_unlocked) {
     g_array_set_size(clusters, kept);
 }
 
-/* Where a desync shows is compared, whenever it is written. */
-static void add_splits(GArray *clusters, const struct lsk_sharing *sharing) {
-    for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
-        bool missing = sharing->cells[cell].split;
-        for (guint index = 0; missing && index < clusters->len; index++) {
-            const struct lsk_span *span = &g_array_index(clusters, struct lsk_cluster, index).span;
-            missing = cell - span->cell >= span->size;
-        }
-        if (missing) {
-            const struct lsk_cluster cluster = {.span = {cell, 1}};
-            g_array_append_val(clusters, cluster);
+static bool is_covered(const GArray *clusters, uint32_t cell) {
+    for (guint index = 0; index < clusters->len; index++) {
+        const struct lsk_span *span = &g_array_index(clusters, struct lsk_cluster, index).span;
+        if (cell - span->cell < span->size) {
+            return true;
         }
     }
+    return false;
+}
+
+/* A netcode counts its packets just before the step, so what ignores the keys must be no count. */
+static bool is_stray_state(const struct lsk_sharing *sharing, uint32_t cell) {
+    const struct lsk_cell_finding *finding = &sharing->cells[cell];
+    if (!finding->in_step || finding->standing != LSK_STANDING_SHARED) {
+        return finding->in_step && finding->standing == LSK_STANDING_DRIVEN;
+    }
+    struct lsk_trail trail = lsk_diary_trail(sharing->meetings[0].recording->diaries[0], cell);
+    const ptrdiff_t changes = trail.end - trail.next;
+    ptrdiff_t leaps = 0;
+    for (; trail.next != trail.end; trail.value = lsk_change_value(*trail.next++)) {
+        leaps += (uint8_t)(lsk_change_value(*trail.next) - trail.value + 1) > 2;
+    }
+    return 2 * leaps > changes && !lsk_is_in_counter(sharing->meetings[0].recording, cell);
+}
+
+/* Wherever they lie: what the step writes, such as dice, and any byte in which a desync shows. */
+static void add_strays(GArray *clusters, const struct lsk_sharing *sharing) {
+    const guint first = clusters->len;
+    for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
+        const struct lsk_cell_finding *finding = &sharing->cells[cell];
+        if (!(finding->split || is_stray_state(sharing, cell)) || is_covered(clusters, cell)) {
+            continue;
+        }
+        struct lsk_span *last =
+            clusters->len > first
+                ? &g_array_index(clusters, struct lsk_cluster, clusters->len - 1).span
+                : NULL;
+        if (last != NULL && last->cell + last->size == cell &&
+            cell < lsk_layout_area_end(sharing->layout, last->cell)) {
+            last->size++;
+        } else if (finding->split || clusters->len < MOST_CLUSTERS) {
+            g_array_append_vals(clusters, &(struct lsk_cluster){.span = {cell, 1}}, 1);
+        }
+    }
+}
+
+static bool is_unplayed_state(const GArray *clusters, const struct lsk_sharing *sharing,
+                              uint32_t cell, uint32_t edge) {
+    /* A flag that is raised and lowered between ticks looks constant too. */
+    const struct lsk_trail trail =
+        lsk_diary_trail(sharing->meetings[0].recording->diaries[0], cell);
+    return trail.end - trail.next < LSK_LIVELY_CHANGES &&
+           sharing->cells[cell].standing == LSK_STANDING_CONSTANT && !is_covered(clusters, cell) &&
+           lsk_sharing_sets_up_together(sharing, cell, edge);
+}
+
+/* Lives that no run lost are state too: they were set up with it, and lie against it. */
+static void widen(GArray *clusters, const struct lsk_sharing *sharing) {
+    for (guint index = 0; index < clusters->len; index++) {
+        struct lsk_span *span = &g_array_index(clusters, struct lsk_cluster, index).span;
+        const struct lsk_span played = *span;
+        const struct lsk_area *area = lsk_layout_area(sharing->layout, span->cell);
+        while (span->cell > area->first_cell && played.cell - span->cell < MOST_WIDENED_BYTES &&
+               is_unplayed_state(clusters, sharing, span->cell - 1, span->cell)) {
+            *span = (struct lsk_span){span->cell - 1, span->size + 1};
+        }
+        for (uint32_t end = span->cell + span->size;
+             end < area->first_cell + area->size &&
+             end < played.cell + played.size + MOST_WIDENED_BYTES &&
+             is_unplayed_state(clusters, sharing, end, end - 1);
+             end++) {
+            span->size++;
+        }
+    }
+}
+
+static void join_neighbours(GArray *clusters, const struct lsk_layout *layout) {
+    for (guint index = clusters->len; index-- > 1;) {
+        const struct lsk_cluster *high = &g_array_index(clusters, struct lsk_cluster, index);
+        struct lsk_cluster *low = &g_array_index(clusters, struct lsk_cluster, index - 1);
+        if (low->span.cell + low->span.size == high->span.cell &&
+            high->span.cell < lsk_layout_area_end(layout, low->span.cell)) {
+            low->span.size += high->span.size;
+            g_array_remove_index(clusters, index);
+        }
+    }
+}
+
+void lsk_complete_clusters(GArray *clusters, const struct lsk_sharing *sharing) {
+    widen(clusters, sharing);
+    add_strays(clusters, sharing);
+    g_array_sort(clusters, by_address);
+    join_neighbours(clusters, sharing->layout);
 }
 
 GArray *lsk_select_clusters(const struct lsk_sharing *sharing, uint64_t *evidence) {
@@ -149,7 +229,5 @@ GArray *lsk_select_clusters(const struct lsk_sharing *sharing, uint64_t *evidenc
         cluster->locked = meets(&cluster->activity, locked);
     }
     keep_best(clusters, ends_with_tick ? 0 : MOST_UNLOCKED_CLUSTERS);
-    add_splits(clusters, sharing);
-    g_array_sort(clusters, by_address);
     return clusters;
 }

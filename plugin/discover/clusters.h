@@ -17,8 +17,11 @@ struct lsk_cluster {
     bool locked;                  /* it is written with the tick */
 };
 
-/* An array of struct lsk_cluster, in address order. `*evidence` counts the changes of driven cells
+/* An array of struct lsk_cluster. `*evidence` counts the changes of driven cells
  * on which all consoles agreed, those of the clusters left out included. */
 GArray *lsk_select_clusters(const struct lsk_sharing *sharing, uint64_t *evidence);
+/* Adds the state that the keys were not seen to drive, and puts the spans in address order. Only
+ * the spans mean anything after that. */
+void lsk_complete_clusters(GArray *clusters, const struct lsk_sharing *sharing);
 
 #endif

@@ -5,6 +5,7 @@ enum {
     LARGEST_STEP = 16,
     MOST_STEPS_A_FRAME = 16,
     LARGEST_COUNTER = 4,
+    LONGEST_STEP_CLOCKS = LSK_CLOCKS_PER_SECOND / 8, /* of a game that starts late */
     CARRY_CLOCKS = 512,
 };
 
@@ -91,4 +92,22 @@ GArray *lsk_find_counters(const struct lsk_recording *recording) {
 bool lsk_is_in_counter(const struct lsk_recording *recording, uint32_t cell) {
     return counts(recording, 0, cell) ||
            (cell > 0 && counts(recording, 0, cell - 1) && carries(recording, cell - 1));
+}
+
+lsk_time lsk_find_late_start(const struct lsk_recording *recording, lsk_time time) {
+    g_autoptr(GArray) counters = lsk_find_counters(recording);
+    lsk_time earliest = LSK_NEVER;
+    for (guint index = 0; index < counters->len; index++) {
+        struct lsk_trail trail = lsk_diary_trail(
+            recording->diaries[0], g_array_index(counters, struct lsk_span, index).cell);
+        const lsk_change *first = trail.next;
+        lsk_trail_at(&trail, time);
+        if (trail.next - first < FEWEST_STEPS && trail.end - trail.next >= FEWEST_STEPS &&
+            recording->end - lsk_change_time(*trail.next) <
+                (lsk_time)(trail.end - trail.next) * LONGEST_STEP_CLOCKS &&
+            lsk_change_time(trail.end[-1]) + LSK_CLOCKS_PER_SECOND > recording->end) {
+            earliest = lsk_earlier(earliest, lsk_change_time(*trail.next));
+        }
+    }
+    return earliest;
 }

@@ -13,6 +13,7 @@ enum {
     SCRATCH_CHANGES = 4096,
     SCRATCH_CHANGES_A_FRAME = 64,
     COPY_CLOCKS = 2048,
+    SET_UP_CLOCKS = 512,
     PORT_BYTES = 12,
 };
 
@@ -25,7 +26,8 @@ struct cell {
 
 struct history {
     GArray *changes;
-    uint32_t copies; /* of what the port held */
+    uint32_t copies;      /* of what the port held */
+    uint32_t first_store; /* the low bits of its time, or zero */
 };
 
 struct area_watch {
@@ -45,7 +47,7 @@ struct lsk_diary {
     lsk_time port_read_at[PORT_BYTES];
 };
 
-static void make_scratch(struct lsk_diary *diary, uint32_t cell) {
+void lsk_diary_make_scratch(struct lsk_diary *diary, uint32_t cell) {
     struct history *history = &diary->histories[cell];
     diary->cells[cell].pops = SCRATCH_POPS;
     if (history->changes != NULL) {
@@ -70,7 +72,7 @@ static void follow_stack(const struct area_watch *watch, const struct lsk_consol
             const uint32_t cell = area->first_cell + at - area->address.offset;
             if (diary->cells[cell].pops < SCRATCH_POPS &&
                 ++diary->cells[cell].pops == SCRATCH_POPS) {
-                make_scratch(diary, cell);
+                lsk_diary_make_scratch(diary, cell);
             }
         }
     }
@@ -99,7 +101,7 @@ static void add_change(struct lsk_diary *diary, uint32_t cell, lsk_time now, uin
     const lsk_time age = now - lsk_change_time(g_array_index(history->changes, lsk_change, 0));
     if (history->changes->len >
         SCRATCH_CHANGES + age / LSK_CLOCKS_PER_FRAME * SCRATCH_CHANGES_A_FRAME) {
-        make_scratch(diary, cell);
+        lsk_diary_make_scratch(diary, cell);
     }
 }
 
@@ -130,6 +132,9 @@ static void written(void *context, struct lsk_console *console, uint32_t address
         }
         cell->value = bytes[index];
         cell->store_size = (uint8_t)size;
+        if (linking && diary->histories[first + index].first_store == 0) {
+            diary->histories[first + index].first_store = (uint32_t)lsk_console_now(console) | 1;
+        }
     }
 }
 
@@ -153,8 +158,10 @@ static void powered(void *context, struct lsk_console *console, bool on) {
         g_autofree uint8_t *bytes = g_malloc(area->size);
         lsk_console_read(console, area->address, bytes, area->size);
         for (uint32_t offset = 0; offset < area->size; offset++) {
-            diary->cells[area->first_cell + offset] =
-                (struct cell){.first_value = bytes[offset], .value = bytes[offset]};
+            struct cell *cell = &diary->cells[area->first_cell + offset];
+            if (cell->value != bytes[offset]) {
+                cell->first_value = cell->value = bytes[offset];
+            }
         }
     }
 }
@@ -206,6 +213,12 @@ struct lsk_trail lsk_diary_trail(const struct lsk_diary *diary, uint32_t cell) {
 
 uint32_t lsk_diary_store_size(const struct lsk_diary *diary, uint32_t cell) {
     return diary->cells[cell].store_size;
+}
+
+bool lsk_diary_sets_up_together(const struct lsk_diary *diary, uint32_t cell, uint32_t other) {
+    const uint32_t first = diary->histories[cell].first_store;
+    const uint32_t second = diary->histories[other].first_store;
+    return first != 0 && second != 0 && first - second + SET_UP_CLOCKS <= 2 * SET_UP_CLOCKS;
 }
 
 /* The depths of a stack are seldom reached, but are scratch if what lies above them is. */

@@ -38,12 +38,17 @@ struct lsk_diary *lsk_diary_new(const struct lsk_layout *layout, struct lsk_cons
                                 const struct lsk_link *link);
 void lsk_diary_free(struct lsk_diary *diary);
 
+/* Forgets the cell, and follows it no further. */
+void lsk_diary_make_scratch(struct lsk_diary *diary, uint32_t cell);
+
 /* How many changes it holds. */
 uint64_t lsk_diary_size(const struct lsk_diary *diary);
 
 struct lsk_trail lsk_diary_trail(const struct lsk_diary *diary, uint32_t cell);
 /* The size of the last store that changed it or wrote it anew; zero if the game never wrote it. */
 uint32_t lsk_diary_store_size(const struct lsk_diary *diary, uint32_t cell);
+/* Whether the first stores to the two, even ones that changed nothing, came at one go. */
+bool lsk_diary_sets_up_together(const struct lsk_diary *diary, uint32_t cell, uint32_t other);
 /* Stack that calls use over and over, or a cell that changes too often to follow. Its trail is
  * empty. What a function that does not return keeps on the stack is not scratch. */
 bool lsk_diary_is_scratch(const struct lsk_diary *diary, uint32_t cell);

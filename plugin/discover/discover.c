@@ -1,11 +1,13 @@
 #include "discover/discover.h"
 
+#include "discover/counters.h"
 #include "run/run.h"
 
 #include <string.h>
 
 enum {
     PLAY_SECONDS = 25,
+    SHORTEST_STUDY_SECONDS = 6,
     LONGEST_STUDY_SECONDS = 60,
     /* Seeded play leaves the handshake this long to finish. */
     SETTLING_FRAMES = 30,
@@ -24,7 +26,10 @@ struct expedition {
     const struct lsk_scenario *given;
     struct lsk_settings *bare; /* with no faults and no checks */
     struct lsk_layout layout;
-    lsk_time play_from; /* from power-on */
+    lsk_time keys_from;  /* from power-on */
+    lsk_time play_from;  /* the same, unless a linked menu comes first */
+    lsk_time late_start; /* of a counter that may be the true game's, or LSK_NEVER */
+    enum style style;    /* of the best study so far */
     struct lsk_proposal_options options;
     struct lsk_discovery *discovery;
 };
@@ -45,6 +50,14 @@ static struct lsk_settings *strip(const struct lsk_settings *given) {
     lsk_settings_remove(settings, "expect");
     lsk_settings_remove(settings, "rom-sha256");
     return settings;
+}
+
+static bool has(const struct lsk_settings *settings, const char *name) {
+    return lsk_settings_get(settings, name) != NULL;
+}
+
+static bool has_length(const struct lsk_settings *settings) {
+    return has(settings, "time") || has(settings, "frames");
 }
 
 static void note_transfer(void *traffic, const struct lsk_transfer *transfer) {
@@ -71,6 +84,7 @@ static bool scout(struct expedition *expedition, GError **error) {
     g_autoptr(lsk_run) run =
         lsk_run_new(scenario, &(struct lsk_run_options){.seed = scenario->seed});
     struct lsk_link *link = run->rig->link;
+    run->end += has_length(expedition->bare) ? 0 : presses_end(scenario);
     lsk_link_observe(link, &(struct lsk_link_observer){.context = &discovery->traffic,
                                                        .finished = note_transfer});
     const uint32_t everyone = lsk_low_bits(scenario->players);
@@ -86,8 +100,9 @@ static bool scout(struct expedition *expedition, GError **error) {
         banked = banked && lsk_layout_is_banked(scenario->platform, run->rig->consoles[player]);
     }
     expedition->layout = lsk_layout_of(scenario->platform, banked);
-    expedition->play_from = lsk_later(link->barrier, presses_end(scenario)) +
-                            (lsk_time)SETTLING_FRAMES * LSK_CLOCKS_PER_FRAME;
+    expedition->play_from = expedition->keys_from =
+        lsk_later(link->barrier, presses_end(scenario)) +
+        (lsk_time)SETTLING_FRAMES * LSK_CLOCKS_PER_FRAME;
     return true;
 }
 
@@ -101,10 +116,6 @@ static lsk_time length_with(const struct expedition *expedition, uint32_t second
            LSK_CLOCKS_PER_SECOND;
 }
 
-static bool has(const struct lsk_settings *settings, const char *name) {
-    return lsk_settings_get(settings, name) != NULL;
-}
-
 /* The user's own choice of play comes first. It is the only one if it names keys or forbids any. */
 static bool suits(const struct lsk_settings *given, enum style style) {
     const bool is_final = has(given, "random-keys") || (has(given, "random-input") &&
@@ -116,14 +127,14 @@ static bool suits(const struct lsk_settings *given, enum style style) {
 static struct lsk_scenario *scenario_in_style(const struct expedition *expedition, enum style style,
                                               GError **error) {
     g_autoptr(lsk_settings) settings = lsk_settings_copy(expedition->bare);
-    lsk_set_time(
-        settings, "time",
-        lsk_earlier(expedition->options.length, length_with(expedition, LONGEST_STUDY_SECONDS)));
+    lsk_set_time(settings, "time",
+                 CLAMP(expedition->options.length, length_with(expedition, SHORTEST_STUDY_SECONDS),
+                       length_with(expedition, LONGEST_STUDY_SECONDS)));
     if (style != STYLE_AS_GIVEN ||
         (has(settings, "random-keys") && !has(settings, "random-input"))) {
         lsk_settings_set(settings, "random-input", "true");
         if (!has(settings, "random-from")) {
-            lsk_set_time(settings, "random-from", expedition->play_from);
+            lsk_set_time(settings, "random-from", expedition->keys_from);
         }
     }
     if (style == STYLE_MAIN_KEYS || style == STYLE_NO_MENU_KEYS) {
@@ -176,6 +187,14 @@ static bool try_style(struct expedition *expedition, enum style style, GError **
         const struct lsk_recording *first = g_ptr_array_index(study.recordings, 0);
         discovery->traffic = first->traffic.exchanges > 0 ? first->traffic : discovery->traffic;
         discovery->runs = study.recordings->len;
+        expedition->style = style;
+        const lsk_time idle_from =
+            proposal != NULL
+                ? proposal->last_tick - lsk_earlier(proposal->last_tick, LSK_CLOCKS_PER_SECOND)
+                : first->end / 2;
+        expedition->late_start = idle_from + 2 * (lsk_time)LSK_CLOCKS_PER_SECOND < first->end
+                                     ? lsk_find_late_start(first, idle_from)
+                                     : LSK_NEVER;
         lsk_proposal_free(discovery->proposal);
         discovery->proposal = g_steal_pointer(&proposal);
     }
@@ -183,6 +202,49 @@ static bool try_style(struct expedition *expedition, enum style style, GError **
     lsk_proposal_free(proposal);
     lsk_study_clear(&study);
     return failure == NULL;
+}
+
+static lsk_time proposed_length(const struct expedition *expedition) {
+    return has_length(expedition->bare) ? expedition->given->length
+                                        : length_with(expedition, PLAY_SECONDS);
+}
+
+static bool explore(struct expedition *expedition, GError **error) {
+    const struct lsk_scenario *given = expedition->given;
+    for (enum style style = STYLE_AS_GIVEN;
+         style < STYLE_COUNT && worth_of(expedition->discovery->proposal) < WORTH_FULL; style++) {
+        const bool repeats = style == STYLE_NO_MENU_KEYS && given->platform != LSK_PLATFORM_GBA;
+        if (!repeats && suits(expedition->bare, style) && !try_style(expedition, style, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A counter that starts as the chosen one stops may be the game after its lobby, or the menu after
+ * the game. The one in which the keys drive more is the game. */
+static bool look_past_lobby(const struct expedition *expedition, GError **error) {
+    struct lsk_discovery *early = expedition->discovery;
+    if (expedition->late_start == LSK_NEVER || expedition->options.tick != NULL ||
+        (early->proposal != NULL && early->proposal->setback.verdict == LSK_VERDICT_DESYNC)) {
+        return true;
+    }
+    g_autoptr(lsk_discovery) late = g_new0(struct lsk_discovery, 1);
+    struct expedition further = *expedition;
+    further.discovery = late;
+    further.play_from = expedition->late_start;
+    further.options.length = proposed_length(&further);
+    if (!try_style(&further, expedition->style, error)) {
+        return false;
+    }
+    if (late->proposal != NULL &&
+        (early->proposal != NULL ? late->proposal->driven_bytes > early->proposal->driven_bytes
+                                 : lsk_discovery_verdict(late) == LSK_VERDICT_PASS)) {
+        const struct lsk_discovery beaten = *early;
+        *early = *late;
+        *late = beaten;
+    }
+    return true;
 }
 
 struct lsk_discovery *lsk_discover(const struct lsk_scenario *given, uint64_t seeds, uint32_t jobs,
@@ -199,21 +261,16 @@ struct lsk_discovery *lsk_discover(const struct lsk_scenario *given, uint64_t se
     if (!scout(&expedition, error)) {
         return NULL;
     }
-    const bool has_length = has(bare, "time") || has(bare, "frames");
     expedition.options = (struct lsk_proposal_options){
         .seeds = seeds,
         .jobs = jobs,
-        .length = has_length ? given->length : length_with(&expedition, PLAY_SECONDS),
+        .length = proposed_length(&expedition),
         .given = given->settings,
         .tick = tick->where != NULL ? &tick->places[0] : NULL,
     };
-    for (enum style style = STYLE_AS_GIVEN; style < STYLE_COUNT && discovery->not_linked == NULL &&
-                                            worth_of(discovery->proposal) < WORTH_FULL;
-         style++) {
-        const bool repeats = style == STYLE_NO_MENU_KEYS && given->platform != LSK_PLATFORM_GBA;
-        if (!repeats && suits(bare, style) && !try_style(&expedition, style, error)) {
-            return NULL;
-        }
+    if (discovery->not_linked == NULL &&
+        !(explore(&expedition, error) && look_past_lobby(&expedition, error))) {
+        return NULL;
     }
     const enum lsk_mode mode = lsk_traffic_mode(&discovery->traffic);
     discovery->one_way =

@@ -114,7 +114,9 @@ uint32_t lsk_name_state(struct lsk_symbols *symbols, const struct lsk_choice *ch
         const uint32_t end = run->cell + run->size;
         const guint before = names->len;
         for (uint32_t cell = MAX(run->cell, named_to); cell < end;) {
-            if (sharing->cells[cell].standing < LSK_STANDING_SHARED) {
+            const bool is_edge = cell == run->cell || cell + 1 == end;
+            if (sharing->cells[cell].standing < LSK_STANDING_SHARED && !is_edge &&
+                !lsk_sharing_sets_up_together(sharing, cell, cell - 1)) {
                 cell++;
                 continue;
             }

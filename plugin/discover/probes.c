@@ -27,10 +27,24 @@ uint32_t lsk_probe_parting(const struct lsk_meetings *meetings, uint32_t cell, u
     return LSK_NO_MEETING;
 }
 
+bool lsk_probe_is_equal_until(const struct lsk_meetings *meetings, uint32_t cell, lsk_time time) {
+    const uint32_t parting = lsk_probe_parting(meetings, cell, 1);
+    return parting == LSK_NO_MEETING || lsk_meeting_at(meetings, parting)->times[0] > time;
+}
+
+bool lsk_probe_changes_near(const struct lsk_meetings *meetings, uint32_t cell, uint32_t meeting) {
+    struct lsk_trail trail = lsk_diary_trail(meetings->recording->diaries[0], cell);
+    const uint8_t before =
+        lsk_trail_at(&trail, lsk_meeting_at(meetings, meeting - MIN(meeting, 2))->times[0]);
+    const uint32_t after = MIN(meeting + 1, meetings->list->len - 1);
+    return lsk_trail_at(&trail, lsk_meeting_at(meetings, after)->times[0]) != before;
+}
+
 void lsk_activity_add(struct lsk_activity *sum, struct lsk_activity more) {
     sum->changes += more.changes;
     sum->leading += more.leading;
     sum->locked += more.locked;
+    sum->locked_after += more.locked_after;
     sum->offset += more.offset;
 }
 
@@ -51,11 +65,15 @@ struct lsk_activity lsk_probe_activity(const struct lsk_meetings *meetings, uint
         const bool first_changed = lsk_trail_at(&first, times[0]) != before[0];
         const bool second_changed = lsk_trail_at(&second, times[1]) != before[1];
         if (first_changed && second_changed && index > 0) {
-            const lsk_time age = age_at(&first, times[0]);
-            const lsk_time delay = times[0] - lsk_meeting_at(meetings, index - 1)->times[0] - age;
-            const bool locked = lsk_time_apart(age, age_at(&second, times[1])) <= LOCK_CLOCKS;
-            lsk_activity_add(&activity, (struct lsk_activity){1, age < delay, age < delay && locked,
-                                                              lsk_earlier(age, delay)});
+            const lsk_time *earlier = lsk_meeting_at(meetings, index - 1)->times;
+            const lsk_time ages[] = {age_at(&first, times[0]), age_at(&second, times[1])};
+            const lsk_time delays[] = {times[0] - earlier[0] - ages[0],
+                                       times[1] - earlier[1] - ages[1]};
+            const bool leads = ages[0] < delays[0];
+            const lsk_time *offsets = leads ? ages : delays;
+            const bool locked = lsk_time_apart(offsets[0], offsets[1]) <= LOCK_CLOCKS;
+            lsk_activity_add(&activity, (struct lsk_activity){1, leads, leads && locked,
+                                                              !leads && locked, offsets[0]});
         }
     }
     return activity;

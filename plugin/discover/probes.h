@@ -10,12 +10,17 @@
 /* The first meeting that begins `streak` in a row at which the consoles disagree on it. */
 uint32_t lsk_probe_parting(const struct lsk_meetings *meetings, uint32_t cell, uint32_t streak);
 
+bool lsk_probe_is_equal_until(const struct lsk_meetings *meetings, uint32_t cell, lsk_time time);
+/* Whether it changed on the first console within a tick or so of that meeting. */
+bool lsk_probe_changes_near(const struct lsk_meetings *meetings, uint32_t cell, uint32_t meeting);
+
 /* Changes from one meeting to the next, and when the stores came. */
 struct lsk_activity {
     uint64_t changes;
-    uint64_t leading; /* those that were nearer to the meeting after than to the one before */
-    uint64_t locked;  /* those of them that came as many cycles before it on two consoles */
-    lsk_time offset;  /* the sum of the times from the store to the nearer meeting */
+    uint64_t leading;      /* those that were nearer to the meeting after than to the one before */
+    uint64_t locked;       /* those of them that came as many cycles before it on two consoles */
+    uint64_t locked_after; /* the others that came as many cycles after the one before */
+    lsk_time offset;       /* the sum of the times from the store to the nearer meeting */
 };
 
 void lsk_activity_add(struct lsk_activity *sum, struct lsk_activity more);

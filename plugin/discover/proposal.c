@@ -50,7 +50,7 @@ static lsk_time describe_tick(struct lsk_proposal *proposal, const struct lsk_sh
     uint32_t stopped = 0;
     for (uint32_t index = 0; index < sharing->recordings; index++) {
         const struct lsk_meetings *meetings = &sharing->meetings[index];
-        const bool desynced = (sharing->desynced >> index & 1) != 0;
+        const bool desynced = lsk_has_recording(sharing->desynced, index);
         enum lsk_verdict *outcome = &proposal->outcomes[meetings->recording->treatment];
         if (desynced) {
             *outcome = LSK_VERDICT_DESYNC;
@@ -61,6 +61,8 @@ static lsk_time describe_tick(struct lsk_proposal *proposal, const struct lsk_sh
         if (meetings->recording->treatment == LSK_TREATMENT_CLEAN && !desynced) {
             clean++;
             stopped += meetings->final_pause > timeout;
+            proposal->last_tick =
+                lsk_later(proposal->last_tick, meetings->recording->end - meetings->final_pause);
             longest_pause = lsk_later(longest_pause, meetings->longest_pause);
             proposal->widest_gap = lsk_later(proposal->widest_gap, meetings->widest_gap);
             proposal->restarts = proposal->restarts || meetings->restarts > 0;
@@ -96,10 +98,9 @@ static struct lsk_proposal *draft(const struct lsk_study *study, const struct ls
 
     lsk_set_time(settings, "time", options->length);
     const lsk_time pause = describe_tick(proposal, sharing, plan->timeout);
-    if (proposal->stops || 2 * pause > plan->timeout) {
-        const lsk_time seconds = 2 * pause / LSK_CLOCKS_PER_SECOND + 1;
+    if (2 * pause > plan->timeout) {
         lsk_set_time(settings, "timeout",
-                     proposal->stops ? options->length : seconds * LSK_CLOCKS_PER_SECOND);
+                     (2 * pause / LSK_CLOCKS_PER_SECOND + 1) * LSK_CLOCKS_PER_SECOND);
     }
     copy_checks(settings, options->given);
     if (options->tick == NULL) {
@@ -119,7 +120,8 @@ static bool audit_desync(struct lsk_proposal *proposal, const struct lsk_sharing
                          struct lsk_audit *audit, GError **error) {
     for (uint32_t index = 0; index < sharing->recordings; index++) {
         const struct lsk_recording *recording = sharing->meetings[index].recording;
-        if ((sharing->desynced >> index & 1) == 0 || recording->treatment != LSK_TREATMENT_CLEAN) {
+        if (!lsk_has_recording(sharing->desynced, index) ||
+            recording->treatment != LSK_TREATMENT_CLEAN) {
             continue;
         }
         g_autoptr(lsk_settings) settings = lsk_settings_copy(proposal->settings);
@@ -147,6 +149,11 @@ static bool audit_proposal(struct lsk_proposal *proposal, const struct lsk_shari
                            struct lsk_audit *audit, GError **error) {
     if (!lsk_audit(proposal->settings, first_seed, options->seeds, options->jobs, audit, error)) {
         return false;
+    }
+    if (audit->verdict == LSK_VERDICT_HANG && proposal->stops && !proposal->hides_hangs) {
+        proposal->hides_hangs = true;
+        lsk_set_time(proposal->settings, "timeout", options->length);
+        return audit_proposal(proposal, sharing, options, first_seed, audit, error);
     }
     proposal->seeds_tried = options->seeds;
     proposal->seeds_passed = audit->passed;

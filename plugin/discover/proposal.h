@@ -28,8 +28,10 @@ struct lsk_proposal {
 
     lsk_time interval;   /* between ticks */
     lsk_time widest_gap; /* between consoles at one tick */
+    lsk_time last_tick;  /* the latest in any clean run */
     bool restarts;
-    bool stops;                                     /* for good, in most clean runs */
+    bool hides_hangs; /* the game does not show that it is over, so the timeout is off */
+    bool stops;       /* for good, in most clean runs */
     enum lsk_verdict outcomes[LSK_TREATMENT_COUNT]; /* pass, desync or hang, in the study */
 
     uint32_t refinements;

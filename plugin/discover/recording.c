@@ -23,8 +23,18 @@ static bool has_room(const struct lsk_recording *recording) {
     return changes < MOST_CHANGES;
 }
 
+void lsk_recording_forget(struct lsk_recording *recording, const GArray *streams) {
+    for (uint32_t player = 0; player < recording->players; player++) {
+        for (guint index = 0; index < streams->len; index++) {
+            lsk_diary_make_scratch(recording->diaries[player],
+                                   g_array_index(streams, uint32_t, index));
+        }
+    }
+}
+
 struct lsk_recording *lsk_recording_new(const struct lsk_settings *settings,
-                                        const struct lsk_layout *layout, GError **error) {
+                                        const struct lsk_layout *layout, const GArray *streams,
+                                        GError **error) {
     g_autoptr(lsk_scenario) scenario = lsk_scenario_new(settings, error);
     if (scenario == NULL) {
         return NULL;
@@ -42,9 +52,12 @@ struct lsk_recording *lsk_recording_new(const struct lsk_settings *settings,
     for (uint32_t player = 0; player < scenario->players; player++) {
         recording->diaries[player] = lsk_diary_new(layout, run->rig->consoles[player], link);
     }
+    lsk_recording_forget(recording, streams);
     while (lsk_run_step(run) && has_room(recording)) {
     }
     recording->linked_at = link->first_exchange;
+    recording->keys_from = lsk_scenario_boot_time(scenario, scenario->seed, 0) +
+                           (lsk_time)scenario->script.random_from * LSK_CLOCKS_PER_FRAME;
     recording->end = link->barrier;
     return recording;
 }

@@ -36,12 +36,16 @@ struct lsk_recording {
     struct lsk_traffic traffic;
     GArray *stalls; /* of struct lsk_period: the transfers that were very late */
     lsk_time linked_at;
+    lsk_time keys_from; /* when seeded play begins, on the first console */
     lsk_time end;
 };
 
-/* Runs the settings to their end, or until the diaries are full. It borrows the layout. */
+/* Runs the settings to their end, or until the diaries are full. It borrows the layout, and leaves
+ * out the cells in `streams`. */
 struct lsk_recording *lsk_recording_new(const struct lsk_settings *settings,
-                                        const struct lsk_layout *layout, GError **error);
+                                        const struct lsk_layout *layout, const GArray *streams,
+                                        GError **error);
+void lsk_recording_forget(struct lsk_recording *recording, const GArray *streams);
 void lsk_recording_free(struct lsk_recording *recording);
 
 #endif

@@ -5,23 +5,14 @@
 
 enum {
     FEWEST_MEETINGS = 8,
-    /* A difference that lasts for this many ticks is not a buffer's. */
-    LASTING = 8,
     FEWEST_WAITS = 2,
-    LONG_IN_STEP = 300, /* changes */
     /* Longer than any input delay. */
     MEMORY_CLOCKS = LSK_CLOCKS_PER_SECOND,
     RESPONSE_CLOCKS = 2 * LSK_CLOCKS_PER_SECOND,
-    /* Longer than a rollback takes to mend a difference. */
-    SPLIT_CLOCKS = LSK_CLOCKS_PER_SECOND,
 };
 
 static uint32_t bit(uint32_t index) {
     return 1U << index;
-}
-
-static bool has(uint32_t set, uint32_t index) {
-    return (set & bit(index)) != 0;
 }
 
 static uint32_t count_of(uint32_t set) {
@@ -68,21 +59,16 @@ static struct lsk_period variation(const struct lsk_sharing *sharing, uint32_t i
                         : (struct lsk_period){0, 0};
 }
 
-static bool is_equal_until(const struct lsk_meetings *meetings, uint32_t cell, lsk_time time) {
-    const uint32_t parting = lsk_probe_parting(meetings, cell, 1);
-    return parting == LSK_NO_MEETING || lsk_meeting_at(meetings, parting)->times[0] > time;
-}
-
-/* Whether it followed the keys on all consoles alike for a while. What a console keeps for itself,
- * such as a camera, may be equal through an introduction, but parts as soon as the keys count. */
-static bool follows_keys_in_step(const struct lsk_sharing *sharing, uint32_t cell) {
+/* What a console keeps for itself, such as a camera, may be equal through an introduction, but
+ * parts as soon as the keys count. */
+bool lsk_sharing_follows_keys_in_step(const struct lsk_sharing *sharing, uint32_t cell) {
     for (uint32_t index = 0; index < sharing->recordings; index++) {
         const struct lsk_meetings *meetings = &sharing->meetings[index];
         const lsk_time first = meetings->recording->treatment == LSK_TREATMENT_CLEAN
                                    ? variation(sharing, index, cell).start
                                    : 0;
-        if (first != 0 && is_equal_until(meetings, cell, first + MEMORY_CLOCKS) &&
-            is_equal_until(twin_of(sharing, index), cell, first + MEMORY_CLOCKS)) {
+        if (first != 0 && lsk_probe_is_equal_until(meetings, cell, first + MEMORY_CLOCKS) &&
+            lsk_probe_is_equal_until(twin_of(sharing, index), cell, first + MEMORY_CLOCKS)) {
             return true;
         }
     }
@@ -96,7 +82,8 @@ static bool is_driven(const struct lsk_sharing *sharing, uint32_t recordings, ui
     bool forgets = false;
     for (uint32_t index = 0; index < sharing->recordings; index++) {
         const lsk_time same_from = sharing->meetings[index].recording->other_keys.end;
-        const lsk_time last = has(recordings, index) ? variation(sharing, index, cell).end : 0;
+        const lsk_time last =
+            lsk_has_recording(recordings, index) ? variation(sharing, index, cell).end : 0;
         if (last != 0 && same_from != 0 && same_from != LSK_NEVER) {
             if (last > same_from + MEMORY_CLOCKS) {
                 return true;
@@ -148,7 +135,7 @@ static bool is_link_buffer(const struct lsk_recording *recording, uint32_t cell)
 
 /* A real desync can spoil a few runs, or all of them after a long time in step. */
 static bool soon_parts(const struct lsk_cell_finding *finding, uint32_t clean) {
-    return is_most(finding->parted, clean) && finding->activity.changes < LONG_IN_STEP;
+    return is_most(finding->parted, clean) && finding->activity.changes < LSK_LONG_IN_STEP;
 }
 
 static struct lsk_cell_finding study(const struct lsk_sharing *sharing, uint32_t clean,
@@ -159,16 +146,19 @@ static struct lsk_cell_finding study(const struct lsk_sharing *sharing, uint32_t
     }
     for (uint32_t index = 0; index < sharing->recordings; index++) {
         const struct lsk_meetings *meetings = &sharing->meetings[index];
-        if (!has(clean, index)) {
+        if (!lsk_has_recording(clean, index)) {
             continue;
         }
         const uint32_t parting = lsk_probe_parting(meetings, cell, 1);
         finding.parted |= parting != LSK_NO_MEETING ? bit(index) : 0;
         lsk_activity_add(&finding.activity, lsk_probe_activity(meetings, cell, parting));
     }
+    finding.dormant = finding.parted != 0 && finding.activity.changes == 0;
     if (soon_parts(&finding, clean) &&
-        (finding.activity.changes == 0 || !follows_keys_in_step(sharing, cell))) {
-        return (struct lsk_cell_finding){.standing = LSK_STANDING_LOCAL};
+        (finding.activity.changes == 0 || !lsk_sharing_follows_keys_in_step(sharing, cell))) {
+        return (struct lsk_cell_finding){.standing = LSK_STANDING_LOCAL,
+                                         .dormant = finding.dormant,
+                                         .parted = finding.dormant ? finding.parted : 0};
     }
     if (finding.activity.changes == 0) {
         finding.standing = LSK_STANDING_CONSTANT;
@@ -206,10 +196,12 @@ static void drop_restless(struct lsk_sharing *sharing, const struct lsk_meetings
         sharing->resumes = sharing->resumes || waits->len >= FEWEST_WAITS;
         sharing->waits = sharing->waits || sharing->resumes;
         for (uint32_t cell = 0; waits->len > 0 && cell < sharing->layout->cells; cell++) {
-            if (sharing->cells[cell].standing != LSK_STANDING_LOCAL &&
+            if ((sharing->cells[cell].standing != LSK_STANDING_LOCAL ||
+                 sharing->cells[cell].dormant) &&
                 sharing->impressions[cell] == LSK_STANDING_SHARED &&
                 lsk_probe_is_restless(lsk_diary_trail(recording->diaries[player], cell), waits)) {
                 sharing->cells[cell].standing = LSK_STANDING_LOCAL;
+                sharing->cells[cell].dormant = false;
             }
         }
     }
@@ -236,67 +228,6 @@ static void fall_back_on_cable(struct lsk_sharing *sharing) {
     }
 }
 
-/* Whether it stays apart for long in some clean run, or to the end of each in which it parts. */
-static bool stays_apart(const struct lsk_sharing *sharing, uint32_t cell) {
-    bool to_the_end = true;
-    for (uint32_t index = 0; index < sharing->recordings; index++) {
-        const struct lsk_meetings *meetings = &sharing->meetings[index];
-        if (!has(sharing->cells[cell].parted, index)) {
-            continue;
-        }
-        const lsk_time ticks = lsk_later(SPLIT_CLOCKS / lsk_later(meetings->interval, 1), LASTING);
-        if (lsk_probe_parting(meetings, cell, (uint32_t)ticks) != LSK_NO_MEETING) {
-            return true;
-        }
-        const uint32_t first = lsk_probe_parting(meetings, cell, 1);
-        to_the_end =
-            to_the_end && lsk_probe_parting(meetings, cell, meetings->list->len - first) == first;
-    }
-    return to_the_end;
-}
-
-static bool begins_in_step(const struct lsk_sharing *sharing, uint32_t cell) {
-    for (uint32_t index = 0; index < sharing->recordings; index++) {
-        const struct lsk_meetings *meetings = &sharing->meetings[index];
-        if (has(sharing->cells[cell].parted, index) &&
-            !is_equal_until(meetings, cell, lsk_meeting_at(meetings, 0)->times[0] + SPLIT_CLOCKS)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-/* What ignores the keys may count frames or messages, so it has more to prove. */
-static bool was_state(const struct lsk_sharing *sharing, uint32_t cell) {
-    const struct lsk_cell_finding *finding = &sharing->cells[cell];
-    const bool ignores_keys = finding->standing == LSK_STANDING_SHARED || sharing->driven_by_cable;
-    return (ignores_keys && sharing->resumes && finding->activity.changes >= LONG_IN_STEP &&
-            begins_in_step(sharing, cell)) ||
-           (!sharing->driven_by_cable && follows_keys_in_step(sharing, cell));
-}
-
-/* Further off lie sprites and text, which may well part for good when one player has won. */
-static bool is_by_state(const struct lsk_sharing *sharing, uint32_t cell) {
-    const uint32_t end = MIN(cell + LSK_NEIGHBOURHOOD + 1, sharing->layout->cells);
-    for (uint32_t near = cell - MIN(cell, LSK_NEIGHBOURHOOD); near < end; near++) {
-        if (sharing->cells[near].nominated) {
-            return true;
-        }
-    }
-    return false;
-}
-
-/* One byte of the state that splits for good is a desync, though all the rest holds. */
-static void find_splits(struct lsk_sharing *sharing) {
-    for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
-        struct lsk_cell_finding *finding = &sharing->cells[cell];
-        finding->split = finding->parted != 0 && finding->standing >= LSK_STANDING_SHARED &&
-                         is_by_state(sharing, cell) && stays_apart(sharing, cell) &&
-                         was_state(sharing, cell);
-        sharing->desynced |= finding->split ? finding->parted : 0;
-    }
-}
-
 /* A clean run in which most witnesses part is a desync, and says nothing against them. */
 static void judge_clean_runs(struct lsk_sharing *sharing) {
     uint64_t all = 0;
@@ -305,8 +236,8 @@ static void judge_clean_runs(struct lsk_sharing *sharing) {
         const struct lsk_cell_finding *finding = &sharing->cells[cell];
         for (uint32_t index = 0; is_witness(finding) && index < sharing->recordings; index++) {
             parted[index] +=
-                has(finding->parted, index) &&
-                lsk_probe_parting(&sharing->meetings[index], cell, LASTING) != LSK_NO_MEETING;
+                lsk_has_recording(finding->parted, index) &&
+                lsk_probe_parting(&sharing->meetings[index], cell, LSK_LASTING) != LSK_NO_MEETING;
         }
         all += is_witness(finding);
     }
@@ -327,7 +258,7 @@ static void judge_treated_run(struct lsk_sharing *sharing, uint32_t index) {
     uint32_t onset = LSK_NO_MEETING;
     for (uint32_t cell = 0; cell < sharing->layout->cells; cell++) {
         if (is_witness(&sharing->cells[cell])) {
-            const uint32_t parting = lsk_probe_parting(meetings, cell, LASTING);
+            const uint32_t parting = lsk_probe_parting(meetings, cell, LSK_LASTING);
             onset = MIN(onset, parting);
         }
     }
@@ -409,7 +340,6 @@ void lsk_sharing_nominate(struct lsk_sharing *sharing, struct lsk_span span) {
 }
 
 void lsk_sharing_judge(struct lsk_sharing *sharing) {
-    find_splits(sharing);
     judge_clean_runs(sharing);
     for (uint32_t index = 0; index < sharing->recordings; index++) {
         if (sharing->meetings[index].recording->treatment != LSK_TREATMENT_CLEAN) {

@@ -8,7 +8,12 @@ enum {
     LSK_MAX_RECORDINGS = 32,
     /* What changes less often may be equal by luck. */
     LSK_LIVELY_CHANGES = 12,
+    LSK_LONG_IN_STEP = 300, /* changes */
+    /* A difference that lasts for this many ticks is not a buffer's. */
+    LSK_LASTING = 8,
     LSK_NEIGHBOURHOOD = 16, /* cells */
+    /* Padding, high bytes and settings inside the state are bridged up to this length. */
+    LSK_LONGEST_BRIDGE = 8,
 };
 
 enum lsk_standing {
@@ -24,6 +29,8 @@ enum lsk_standing {
 struct lsk_cell_finding {
     enum lsk_standing standing;
     bool nominated;
+    bool dormant;                 /* it differs, and had never changed in step */
+    bool in_step;                 /* the game's step writes it */
     bool split;                   /* it was state, and came apart for good on a clean cable */
     uint32_t parted;              /* a bit for each recording in which it differs */
     struct lsk_activity activity; /* in the clean ones, until then */
@@ -43,6 +50,15 @@ struct lsk_sharing {
     uint32_t desynced;
 };
 
+static inline bool lsk_has_recording(uint32_t set, uint32_t index) {
+    return (set >> index & 1) != 0;
+}
+
+static inline bool lsk_sharing_sets_up_together(const struct lsk_sharing *sharing, uint32_t cell,
+                                                uint32_t other) {
+    return lsk_diary_sets_up_together(sharing->meetings[0].recording->diaries[0], cell, other);
+}
+
 /* Each cell's standing as far as no tick is needed to tell it: "shared" says only that it may be.
  * The caller frees them. */
 uint8_t *lsk_first_impressions(const GPtrArray *recordings);
@@ -54,13 +70,15 @@ struct lsk_sharing *lsk_sharing_new(const GPtrArray *recordings, const uint8_t *
 void lsk_sharing_free(struct lsk_sharing *sharing);
 
 /* At first a cell has only to be equal for the most part. Nominate those that look like the state,
- * then judge: a run in which they come apart is a desync, and any other run rules out every cell
- * that differs in it. */
+ * find the splits, then judge: a run in which they come apart is a desync, and any other run rules
+ * out every cell that differs in it. */
 void lsk_sharing_nominate(struct lsk_sharing *sharing, struct lsk_span span);
 void lsk_sharing_judge(struct lsk_sharing *sharing);
 
 /* True if the cell is no counter, and soon follows a change of keys. */
 bool lsk_sharing_responds(const struct lsk_sharing *sharing, uint32_t cell);
+/* Whether it followed the keys on all consoles alike for a while. */
+bool lsk_sharing_follows_keys_in_step(const struct lsk_sharing *sharing, uint32_t cell);
 bool lsk_sharing_desyncs_when_clean(const struct lsk_sharing *sharing);
 bool lsk_sharing_mostly_desyncs(const struct lsk_sharing *sharing); /* when clean */
 bool lsk_sharing_desyncs_on_loss(const struct lsk_sharing *sharing);

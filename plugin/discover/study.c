@@ -1,13 +1,15 @@
 #include "discover/study.h"
 
 #include "base/quantity.h"
+#include "discover/streams.h"
 
 #include <inttypes.h>
 
 enum {
     PAIRS = 3,
     SEEDS_TO_PICK_FROM = 32,
-    /* Faults begin this long after the first exchange, to leave the handshake alone. */
+    /* Faults begin this long after the first exchange, and after the menus: the handshake is
+     * spared. */
     GRACE = 2 * LSK_CLOCKS_PER_SECOND,
     BETWEEN_STALLS = 3 * LSK_CLOCKS_PER_SECOND / 2,
     BETWEEN_LOSSES = LSK_CLOCKS_PER_SECOND / 3,
@@ -28,17 +30,20 @@ void lsk_set_time(struct lsk_settings *settings, const char *name, lsk_time time
 
 void lsk_study_init(struct lsk_study *study, const struct lsk_scenario *scenario,
                     const struct lsk_layout *layout, lsk_time play_from) {
-    *study = (struct lsk_study){scenario, layout, play_from,
-                                g_ptr_array_new_with_free_func((GDestroyNotify)lsk_recording_free)};
+    *study =
+        (struct lsk_study){scenario, layout, play_from, g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+                           g_ptr_array_new_with_free_func((GDestroyNotify)lsk_recording_free)};
 }
 
 void lsk_study_clear(struct lsk_study *study) {
+    g_clear_pointer(&study->streams, g_array_unref);
     g_clear_pointer(&study->recordings, g_ptr_array_unref);
 }
 
 static bool add(struct lsk_study *study, const struct lsk_settings *settings,
                 enum lsk_treatment treatment, const struct lsk_recording *twin, GError **error) {
-    struct lsk_recording *recording = lsk_recording_new(settings, study->layout, error);
+    struct lsk_recording *recording =
+        lsk_recording_new(settings, study->layout, study->streams, error);
     if (recording != NULL) {
         recording->treatment = treatment;
         recording->twin = twin;
@@ -88,13 +93,14 @@ static lsk_time last_boot(const struct lsk_scenario *scenario, uint64_t seed) {
     return last;
 }
 
-/* Adds a twin of the last run, with the same boot times and the input of another seed. */
-static bool add_stranger(struct lsk_study *study, uint64_t seed, GError **error) {
-    g_autoptr(lsk_settings) settings = lsk_settings_copy(latest(study)->settings);
+/* Adds a twin of a run, with the same boot times and the input of another seed. */
+static bool add_stranger(struct lsk_study *study, uint64_t seed, const struct lsk_recording *twin,
+                         GError **error) {
+    g_autoptr(lsk_settings) settings = lsk_settings_copy(twin->settings);
     g_autofree char *boot_times = lsk_scenario_format_boot_times(study->scenario, seed);
     lsk_settings_set(settings, "boot-skew", boot_times);
     lsk_set_number(settings, "seed", seed + PAIRS * SEEDS_TO_PICK_FROM);
-    if (!add(study, settings, LSK_TREATMENT_CLEAN, latest(study), error)) {
+    if (!add(study, settings, LSK_TREATMENT_CLEAN, twin, error)) {
         return false;
     }
     latest(study)->other_keys =
@@ -132,21 +138,27 @@ static bool add_latecomer(struct lsk_study *study, uint64_t seed, uint32_t sixth
  * along. The first run of the first is there already. */
 static bool add_pair(struct lsk_study *study, uint32_t pair, GError **error) {
     const uint64_t seed = seed_of_pair(study->scenario, pair);
-    if (pair + 1 < PAIRS && study->scenario->script.random_keys != 0) {
-        return (pair == 0 || add_latecomer(study, seed, 2, NULL, error)) &&
-               add_latecomer(study, seed, 2 * pair + 1, latest(study), error);
+    const bool comes_late = pair + 1 < PAIRS && study->scenario->script.random_keys != 0;
+    if (pair > 0 &&
+        !(comes_late ? add_latecomer(study, seed, 2, NULL, error)
+                     : lsk_study_add_seed(study, seed, study->scenario->length, error))) {
+        return false;
     }
-    return (pair == 0 || lsk_study_add_seed(study, seed, study->scenario->length, error)) &&
-           add_stranger(study, seed, error);
+    const struct lsk_recording *twin =
+        pair > 0 ? latest(study) : g_ptr_array_index(study->recordings, 0);
+    return comes_late ? add_latecomer(study, seed, 2 * pair + 1, twin, error)
+                      : add_stranger(study, seed, twin, error);
 }
 
-static char *rule_for(enum lsk_treatment treatment, const struct lsk_traffic *traffic) {
+static char *rule_for(enum lsk_treatment treatment, const struct lsk_traffic *traffic,
+                      lsk_time play_from) {
     static const char *const kinds[LSK_TREATMENT_COUNT] = {
         [LSK_TREATMENT_STALLED] = "latency by=250ms",
         [LSK_TREATMENT_DROPPED] = "drop",
         [LSK_TREATMENT_CORRUPTED] = "corrupt",
     };
-    g_autofree char *from = lsk_format_time(traffic->first + GRACE);
+    g_autofree char *from =
+        lsk_format_time(lsk_later(traffic->first + GRACE, play_from + GRACE / 2));
     if (treatment == LSK_TREATMENT_SLOWED) {
         return g_strdup_printf("jitter by=4ms from=%s", from);
     }
@@ -160,19 +172,27 @@ static char *rule_for(enum lsk_treatment treatment, const struct lsk_traffic *tr
 static bool add_treated(struct lsk_study *study, enum lsk_treatment treatment, GError **error) {
     const struct lsk_recording *original = g_ptr_array_index(study->recordings, 0);
     g_autoptr(lsk_settings) settings = lsk_settings_copy(original->settings);
-    g_autofree char *rule = rule_for(treatment, &original->traffic);
+    g_autofree char *rule = rule_for(treatment, &original->traffic, study->play_from);
     lsk_settings_set(settings, "fault", rule);
     return add(study, settings, treatment, original, error);
 }
 
 bool lsk_study_complete(struct lsk_study *study, GError **error) {
+    if (!add_treated(study, LSK_TREATMENT_STALLED, error)) {
+        return false;
+    }
+    g_array_unref(study->streams);
+    study->streams = lsk_find_streams(latest(study));
+    for (guint index = 0; index < study->recordings->len; index++) {
+        lsk_recording_forget(g_ptr_array_index(study->recordings, index), study->streams);
+    }
     bool added = true;
     for (uint32_t pair = 0; added && pair < PAIRS; pair++) {
         added = add_pair(study, pair, error);
     }
     for (enum lsk_treatment treatment = LSK_TREATMENT_SLOWED;
          added && treatment < LSK_TREATMENT_COUNT; treatment++) {
-        added = add_treated(study, treatment, error);
+        added = treatment == LSK_TREATMENT_STALLED || add_treated(study, treatment, error);
     }
     return added;
 }

@@ -9,6 +9,7 @@ struct lsk_study {
     const struct lsk_scenario *scenario; /* borrowed: it has no faults and no checks */
     const struct lsk_layout *layout;
     lsk_time play_from;    /* from power-on: the menus are behind */
+    GArray *streams;       /* the cells that they leave out */
     GPtrArray *recordings; /* of struct lsk_recording */
 };
 

@@ -115,7 +115,7 @@ static void report_proposal(GString *text, const struct lsk_discovery *discovery
                            lsk_settings_get(proposal->settings, "tick")->value,
                            per_second(proposal->interval), proposal->restarts ? ", restarts" : "",
                            1000 * lsk_seconds(proposal->widest_gap));
-    if (proposal->stops) {
+    if (proposal->hides_hangs) {
         g_string_append(text, "          it stops for good in clean runs, as at the end of a game, "
                               "so hangs are not checked\n");
     }

@@ -122,6 +122,54 @@ static void so_is_a_timer_beside_the_state(UNUSED_STATE) {
     assert_contains(text_at(found, "/message"), "time_left");
 }
 
+static void finds_state_that_is_far_or_never_changed(UNUSED_STATE) {
+    g_autoptr(outcome) found = shell("linksoak discover bare/discover-derby.gba --json " SHORT);
+    assert_trustworthy(found, "--latency 30ms", "--fault 'corrupt rate=5% from=2s'");
+    assert_int_equal(json_object_array_length(json_at(found, "/sync")), 2);
+    assert_string_equal(text_at(found, "/sync/0"), "0x02000000:4");
+    char *size = NULL;
+    const uint64_t start = g_ascii_strtoull(text_at(found, "/sync/1"), &size, 16);
+    const uint64_t race = g_ascii_strtoull(text_at(found, "/tick"), NULL, 16);
+    assert_int_equal(start + g_ascii_strtoull(size + 1, NULL, 10), race + 8);
+}
+
+static void a_desync_in_such_state_is_found(UNUSED_STATE) {
+    static const char *const cases[][2] = {
+        {"spare_life", "race.lives[1]"}, {"loaded_dice", "far.dice"}, {"lost_trail", "far.trail"}};
+    for (size_t index = 0; index < G_N_ELEMENTS(cases); index++) {
+        g_autoptr(outcome) found =
+            shell("linksoak discover \"$PROBES\"/discover-%s.gba --json " SHORT, cases[index][0]);
+        assert_verdict(found, "desync");
+        assert_contains(text_at(found, "/message"), cases[index][1]);
+    }
+}
+
+static void a_count_that_starts_apart_is_no_desync(UNUSED_STATE) {
+    g_autoptr(outcome) found =
+        shell("linksoak discover \"$PROBES\"/discover-tester.gba --json " SHORT);
+    assert_verdict(found, "pass");
+    assert_string_equal(syncs(found), "[\"test.sent\",\"test.sum\"]");
+}
+
+static void looks_past_a_linked_lobby(UNUSED_STATE) {
+    g_autoptr(outcome) found =
+        shell("linksoak discover \"$PROBES\"/discover-lobby.gba --json --seeds 2 --jobs 1");
+    assert_verdict(found, "pass");
+    assert_string_equal(text_at(found, "/tick"), "race.tick");
+}
+
+static void waits_for_a_late_press(UNUSED_STATE) {
+    static const char *const flags[] = {"--press p1:START@4000",
+                                        "--press p1:START@1000 --time 18s"};
+    for (size_t index = 0; index < G_N_ELEMENTS(flags); index++) {
+        g_autoptr(outcome) found =
+            shell("linksoak discover \"$PROBES\"/discover-tug.gb %s --json --seeds 1 --jobs 1",
+                  flags[index]);
+        assert_verdict(found, "pass");
+        assert_string_equal(text_at(found, "/tick"), "round_clock");
+    }
+}
+
 static void plays_without_l_and_r_or_with_the_keys_given(UNUSED_STATE) {
     const char *command = "linksoak discover bare/discover-comets.gba --out keys.yaml --force "
                           "--time 6s --seeds 1 --jobs 1";
@@ -182,6 +230,11 @@ int main(void) {
         cmocka_unit_test(does_not_refine_a_real_desync_away),
         cmocka_unit_test(one_member_that_splits_for_good_is_a_desync),
         cmocka_unit_test(so_is_a_timer_beside_the_state),
+        cmocka_unit_test(finds_state_that_is_far_or_never_changed),
+        cmocka_unit_test(a_desync_in_such_state_is_found),
+        cmocka_unit_test(a_count_that_starts_apart_is_no_desync),
+        cmocka_unit_test(looks_past_a_linked_lobby),
+        cmocka_unit_test(waits_for_a_late_press),
         cmocka_unit_test(plays_without_l_and_r_or_with_the_keys_given),
         cmocka_unit_test(says_that_normal_mode_is_one_way_on_the_gba_cable),
         cmocka_unit_test(keeps_a_given_tick_and_drops_a_files_faults),
