@@ -1,7 +1,7 @@
 #include "report/discovery.h"
 
 #include "base/quantity.h"
-#include "report/json.h"
+#include "search/record.h"
 
 #include <inttypes.h>
 
@@ -171,7 +171,7 @@ char *lsk_discovery_comment(const struct lsk_discovery *discovery) {
 static json_object *json_texts(const GPtrArray *texts) {
     json_object *list = json_object_new_array();
     for (guint index = 0; texts != NULL && index < texts->len; index++) {
-        json_object_array_add(list, lsk_json_text(g_ptr_array_index(texts, index)));
+        json_object_array_add(list, lsk_record_new_text(g_ptr_array_index(texts, index)));
     }
     return list;
 }
@@ -183,7 +183,8 @@ static void add_count(json_object *object, const char *key, uint64_t count) {
 static void add_link(json_object *object, const struct lsk_traffic *traffic) {
     const enum lsk_mode mode = lsk_traffic_mode(traffic);
     const bool linked = traffic->exchanges > 0;
-    json_object_object_add(object, "mode", linked ? lsk_json_text(lsk_mode_name(mode)) : NULL);
+    json_object_object_add(object, "mode",
+                           linked ? lsk_record_new_text(lsk_mode_name(mode)) : NULL);
     add_count(object, "baud", traffic->modes[mode].bits_per_second);
     add_count(object, "word_bits", traffic->modes[mode].bits);
     add_count(object, "players", (uint64_t)__builtin_popcount(traffic->members));
@@ -202,7 +203,7 @@ static void add_proposal(json_object *object, const struct lsk_proposal *proposa
     json_object *outcomes = json_object_new_object();
     for (enum lsk_treatment each = LSK_TREATMENT_SLOWED; each < LSK_TREATMENT_COUNT; each++) {
         json_object_object_add(outcomes, TREATMENT_NAMES[each],
-                               lsk_json_text(LSK_VERDICT_NAMES[proposal->outcomes[each]]));
+                               lsk_record_new_text(LSK_VERDICT_NAMES[proposal->outcomes[each]]));
     }
     json_object_object_add(object, "under", outcomes);
     add_count(object, "refinements", proposal->refinements);
@@ -214,16 +215,18 @@ static void add_proposal(json_object *object, const struct lsk_proposal *proposa
 json_object *lsk_json_discovery(const struct lsk_discovery *discovery) {
     const struct lsk_proposal *proposal = discovery->proposal;
     json_object *object = json_object_new_object();
-    json_object_object_add(object, "verdict",
-                           lsk_json_text(LSK_VERDICT_NAMES[lsk_discovery_verdict(discovery)]));
-    json_object_object_add(object, "message", lsk_json_text(lsk_discovery_message(discovery)));
+    json_object_object_add(
+        object, "verdict",
+        lsk_record_new_text(LSK_VERDICT_NAMES[lsk_discovery_verdict(discovery)]));
+    json_object_object_add(object, "message",
+                           lsk_record_new_text(lsk_discovery_message(discovery)));
     json_object_object_add(object, "linked", json_object_new_boolean(!discovery->not_linked));
     add_link(object, &discovery->traffic);
     json_object_object_add(object, "one_way", json_object_new_boolean(discovery->one_way));
-    json_object_object_add(object, "tick",
-                           proposal != NULL
-                               ? lsk_json_text(lsk_settings_get(proposal->settings, "tick")->value)
-                               : NULL);
+    json_object_object_add(
+        object, "tick",
+        proposal != NULL ? lsk_record_new_text(lsk_settings_get(proposal->settings, "tick")->value)
+                         : NULL);
     g_autoptr(GPtrArray) syncs = proposal != NULL ? syncs_of(proposal) : NULL;
     json_object_object_add(object, "sync", json_texts(syncs));
     if (proposal != NULL) {

@@ -2,10 +2,6 @@
 
 #include <inttypes.h>
 
-json_object *lsk_json_text(const char *text) {
-    return lsk_record_new_text(text);
-}
-
 json_object *lsk_json_digest(uint64_t digest) {
     g_autofree char *text = g_strdup_printf("%016" PRIx64, digest);
     return json_object_new_string(text);

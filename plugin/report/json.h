@@ -11,8 +11,6 @@ json_object *lsk_json_hazards(const struct lsk_run *run);
 json_object *lsk_json_margins(const struct lsk_run *run);
 json_object *lsk_json_prints(const struct lsk_findings *findings);
 
-/* Any bytes, made valid UTF-8. */
-json_object *lsk_json_text(const char *text);
 json_object *lsk_json_digest(uint64_t digest);
 /* From each kind that fired to its count. */
 json_object *lsk_json_fault_counts(const uint64_t *counts);
