@@ -41,6 +41,11 @@ void lsk_cartridge_free(struct lsk_cartridge *cartridge) {
     }
 }
 
+GBytes *lsk_cartridge_image(const struct lsk_cartridge *cartridge) {
+    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(cartridge->pages, FALSE, NULL);
+    return g_mapped_file_get_bytes(file);
+}
+
 void lsk_cartridge_insert(const struct lsk_cartridge *cartridge, struct mCore *core) {
     struct GBA *board = core->board;
     struct GBAMemory *memory = &board->memory;

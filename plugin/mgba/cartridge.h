@@ -14,6 +14,8 @@ struct lsk_cartridge;
 struct lsk_cartridge *lsk_cartridge_new(GBytes *image);
 void lsk_cartridge_free(struct lsk_cartridge *cartridge);
 
+/* The same bytes, which take no memory in a process that does not read them. */
+GBytes *lsk_cartridge_image(const struct lsk_cartridge *cartridge);
 void lsk_cartridge_insert(const struct lsk_cartridge *cartridge, struct mCore *core);
 
 #endif

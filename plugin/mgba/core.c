@@ -5,6 +5,7 @@
 
 #include <mgba/internal/gb/gb.h>
 #include <mgba/internal/gba/gba.h>
+#include <sys/mman.h>
 
 /* Cartridge clocks start at noon on 2 January 2001, and follow emulated time. */
 static const int64_t CLOCK_START_MS = 978436800000;
@@ -19,14 +20,25 @@ void lsk_silence_mgba(void) {
     mLogSetDefaultLogger(&silence);
 }
 
-/* mGBA writes into what it maps, even a ROM (for cartridge clocks), so each core gets a copy. */
+/* mGBA writes into what it maps, so each core gets a copy. */
 static struct VFile *private_copy(GBytes *bytes) {
     return VFileMemChunk(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
 }
 
+/* A real file. mGBA seeks wherever a ROM's first instructions point, and its own files in memory
+ * grow at that. */
+static struct VFile *rom_file(GBytes *image) {
+    struct VFile *file = VFileFromFD(memfd_create("rom", MFD_CLOEXEC));
+    if (file != NULL) {
+        file->write(file, g_bytes_get_data(image, NULL), g_bytes_get_size(image));
+    }
+    return file;
+}
+
 static bool insert(struct mCore *core, const struct lsk_rom *rom) {
     if (rom->cartridge == NULL) {
-        return core->loadROM(core, private_copy(rom->bytes));
+        struct VFile *file = rom_file(rom->bytes);
+        return file != NULL && core->loadROM(core, file);
     }
     lsk_cartridge_insert(rom->cartridge, core);
     return true;
@@ -106,7 +118,7 @@ void lsk_core_restart(struct mCore *core) {
 }
 
 bool lsk_core_load_state(struct mCore *core, GBytes *state) {
-    struct VFile *file = private_copy(state);
+    struct VFile *file = VFileFromConstMemory(g_bytes_get_data(state, NULL), g_bytes_get_size(state));
     const bool loaded = mCoreLoadStateNamed(core, file, SAVESTATE_SAVEDATA);
     file->close(file);
     return loaded;

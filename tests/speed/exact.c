@@ -68,6 +68,20 @@ static void a_large_rom_runs_like_a_small_one(UNUSED_STATE) {
     }
 }
 
+/* To tell a cartridge from a multiboot image, mGBA follows the loads after the header. */
+static void a_rom_that_points_outside_itself_keeps_its_size(UNUSED_STATE) {
+    static const uint32_t rom[0x100] = {
+        [0x00 / 4] = 0xEA00002E, /* b 0xC0 */
+        [0xB0 / 4] = 0x00960000, /* the header's fixed byte */
+        [0xC4 / 4] = 0xE51F0FFC, /* ldr r0, [pc, #-0xFFC] */
+        [0xC8 / 4] = 0xEAFFFFFE, /* b . */
+    };
+    g_autofree char *path = scratch_path("far.gba");
+    assert_true(g_file_set_contents(path, (const char *)rom, sizeof rom, NULL));
+    g_autoptr(outcome) result = shell("linksoak run far.gba --frames 2 --peek 0x08000400 --json");
+    assert_int_equal(peeked(result, "0x08000400", 0) & 0xFF, 0xFF);
+}
+
 static void jobs_and_load_change_nothing(UNUSED_STATE) {
     static const char soak[] = "linksoak soak \"$BUILD\"/workloads/clash-hardened-gba.yaml "
                                "--frames 200 --seeds 6 --drop 5% --json";
@@ -124,6 +138,7 @@ int main(void) {
         cmocka_unit_test(every_workload_is_exact),
         cmocka_unit_test(witnesses_see_no_short_cut),
         cmocka_unit_test(a_large_rom_runs_like_a_small_one),
+        cmocka_unit_test(a_rom_that_points_outside_itself_keeps_its_size),
         cmocka_unit_test(jobs_and_load_change_nothing),
         cmocka_unit_test(a_kept_core_runs_like_a_new_one),
         cmocka_unit_test(long_runs_cross_the_wrap),
