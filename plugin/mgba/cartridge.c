@@ -18,9 +18,9 @@ struct lsk_cartridge {
     uint32_t checksum;
 };
 
-struct lsk_cartridge *lsk_cartridge_new(GBytes *image) {
+struct lsk_cartridge *lsk_cartridge_new(GBytes **image) {
     gsize size = 0;
-    const void *bytes = g_bytes_get_data(image, &size);
+    const void *bytes = g_bytes_get_data(*image, &size);
     if (size <= SIZE_WORKING_RAM || size > SIZE_CART0 || size == MIRRORED_SIZE ||
         memcmp(bytes, ELFMAG, SELFMAG) == 0) {
         return NULL;
@@ -28,9 +28,15 @@ struct lsk_cartridge *lsk_cartridge_new(GBytes *image) {
     struct lsk_cartridge *cartridge = g_new(struct lsk_cartridge, 1);
     *cartridge =
         (struct lsk_cartridge){memfd_create("rom", MFD_CLOEXEC), size, doCrc32(bytes, size)};
-    if (write(cartridge->pages, bytes, size) != (ssize_t)size) {
-        g_clear_pointer(&cartridge, lsk_cartridge_free);
+    g_autoptr(GMappedFile) file = write(cartridge->pages, bytes, size) == (ssize_t)size
+                                      ? g_mapped_file_new_from_fd(cartridge->pages, FALSE, NULL)
+                                      : NULL;
+    if (file == NULL) {
+        lsk_cartridge_free(cartridge);
+        return NULL;
     }
+    g_bytes_unref(*image);
+    *image = g_mapped_file_get_bytes(file);
     return cartridge;
 }
 
@@ -39,11 +45,6 @@ void lsk_cartridge_free(struct lsk_cartridge *cartridge) {
         close(cartridge->pages);
         g_free(cartridge);
     }
-}
-
-GBytes *lsk_cartridge_image(const struct lsk_cartridge *cartridge) {
-    g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(cartridge->pages, FALSE, NULL);
-    return g_mapped_file_get_bytes(file);
 }
 
 void lsk_cartridge_insert(const struct lsk_cartridge *cartridge, struct mCore *core) {

@@ -10,12 +10,11 @@
 struct mCore;
 struct lsk_cartridge;
 
-/* NULL for a ROM that is small, or that mGBA's loader treats specially. */
-struct lsk_cartridge *lsk_cartridge_new(GBytes *image);
+/* NULL for a ROM that is small, or that mGBA's loader treats specially. Otherwise `*image` becomes
+ * a view of those pages, which takes no memory in a worker that does not read it. */
+struct lsk_cartridge *lsk_cartridge_new(GBytes **image);
 void lsk_cartridge_free(struct lsk_cartridge *cartridge);
 
-/* The same bytes, which take no memory in a process that does not read them. */
-GBytes *lsk_cartridge_image(const struct lsk_cartridge *cartridge);
 void lsk_cartridge_insert(const struct lsk_cartridge *cartridge, struct mCore *core);
 
 #endif

@@ -118,7 +118,8 @@ void lsk_core_restart(struct mCore *core) {
 }
 
 bool lsk_core_load_state(struct mCore *core, GBytes *state) {
-    struct VFile *file = VFileFromConstMemory(g_bytes_get_data(state, NULL), g_bytes_get_size(state));
+    struct VFile *file =
+        VFileFromConstMemory(g_bytes_get_data(state, NULL), g_bytes_get_size(state));
     const bool loaded = mCoreLoadStateNamed(core, file, SAVESTATE_SAVEDATA);
     file->close(file);
     return loaded;

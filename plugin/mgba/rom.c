@@ -115,7 +115,7 @@ static bool identify(struct lsk_rom *rom, GError **error) {
         return fail_cut_short(rom, error);
     }
     if (rom->platform == LSK_PLATFORM_GBA) {
-        rom->cartridge = lsk_cartridge_new(rom->bytes);
+        rom->cartridge = lsk_cartridge_new(&rom->bytes);
         rom->code = lsk_code_new(size);
     }
     return true;

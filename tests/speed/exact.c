@@ -78,8 +78,8 @@ static void a_rom_that_points_outside_itself_keeps_its_size(UNUSED_STATE) {
     };
     g_autofree char *path = scratch_path("far.gba");
     assert_true(g_file_set_contents(path, (const char *)rom, sizeof rom, NULL));
-    g_autoptr(outcome) result = shell("linksoak run far.gba --frames 2 --peek 0x08000400 --json");
-    assert_int_equal(peeked(result, "0x08000400", 0) & 0xFF, 0xFF);
+    g_autoptr(outcome) result = shell("linksoak run far.gba --frames 2 --peek 0x08000400:1 --json");
+    assert_int_equal(peeked(result, "0x08000400:1", 0), 0xFF);
 }
 
 static void jobs_and_load_change_nothing(UNUSED_STATE) {
