@@ -79,7 +79,9 @@ function(_rom_compile console source flags object depends)
         if(source MATCHES "\\.bank([0-9]+)\\.c$")
             list(APPEND flags --codeseg BANK${CMAKE_MATCH_1} --constseg BANK${CMAKE_MATCH_1})
         endif()
-        set(command ${SDCC} ${GB_FLAGS} ${flags} -Wp-MMD,${object}.d,-MT,${object}
+        # sdcc splits this argument at a space, which the path of the checkout may have.
+        file(RELATIVE_PATH near ${CMAKE_CURRENT_BINARY_DIR} ${object})
+        set(command ${SDCC} ${GB_FLAGS} ${flags} -Wp-MMD,${near}.d,-MT,${near}
             -c ${source} -o ${object})
     endif()
     cmake_path(GET object PARENT_PATH folder)

@@ -18,8 +18,7 @@ static const char *const NAMES[] = {
     "\033[2J\a",
     "one\nok    two",
     "\xC2\x9B 2J\x7F",
-    "\xE2\x80\xAE"
-    "desrever\xE2\x80\xAC",
+    "\xE2\x80\xAEtxet\xE2\x80\xAC",
     "\xEF\xBF\xBF",
     "latin \xE9",
 };

@@ -1,10 +1,12 @@
 #include "support.h"
 
+#include <errno.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static char *scratch;
 
@@ -30,6 +32,17 @@ void write_scratch(const char *name, const char *text) {
     assert_true(g_file_set_contents(path, text, -1, NULL));
 }
 
+/* Commands use these folders unquoted, so one with a space in its path goes by a link. */
+static char **with_folder(char **environment, const char *name, const char *folder) {
+    g_autofree char *link = NULL;
+    if (strpbrk(folder, " \t") != NULL) {
+        g_autofree char *hidden = g_strconcat(".", name, NULL);
+        link = scratch_path(hidden);
+        assert_true(symlink(folder, link) == 0 || errno == EEXIST);
+    }
+    return g_environ_setenv(environment, name, link != NULL ? link : folder, TRUE);
+}
+
 outcome *shell(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -39,10 +52,10 @@ outcome *shell(const char *format, ...) {
     g_autofree char *path = g_strconcat(BUILD_DIR ":", g_getenv("PATH"), NULL);
     g_auto(GStrv) environment = g_get_environ();
     environment = g_environ_setenv(environment, "PATH", path, TRUE);
-    environment = g_environ_setenv(environment, "SOURCE", SOURCE_DIR, TRUE);
-    environment = g_environ_setenv(environment, "BUILD", BUILD_DIR, TRUE);
-    environment = g_environ_setenv(environment, "ROMS", BUILD_DIR "/roms", TRUE);
-    environment = g_environ_setenv(environment, "PROBES", BUILD_DIR "/probes", TRUE);
+    environment = with_folder(environment, "SOURCE", SOURCE_DIR);
+    environment = with_folder(environment, "BUILD", BUILD_DIR);
+    environment = with_folder(environment, "ROMS", BUILD_DIR "/roms");
+    environment = with_folder(environment, "PROBES", BUILD_DIR "/probes");
 
     g_autofree char *folder = scratch_path(".");
     char *words[] = {"/bin/bash", "-c", command, NULL};
