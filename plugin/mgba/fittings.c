@@ -65,7 +65,7 @@ static size_t least_gb_save(const uint8_t *header) {
 
 static bool check_gb_save(size_t size, const char *path, const struct lsk_rom *rom,
                           GError **error) {
-    const size_t least = least_gb_save(g_bytes_get_data(rom->bytes, NULL));
+    const size_t least = least_gb_save(g_bytes_get_data(rom->file, NULL));
     if (least == 0) {
         return lsk_fail(error, "%s has no cartridge RAM, by its header, so it takes no save",
                         rom->path);

@@ -28,17 +28,17 @@ static bool is_rom(struct VFile *file) {
 static bool fail_cut_short(const struct lsk_rom *rom, GError **error) {
     return lsk_fail(error,
                     "%s is cut short, at %zu bytes. Build or copy it again, at its full size",
-                    rom->path, g_bytes_get_size(rom->bytes));
+                    rom->path, g_bytes_get_size(rom->file));
 }
 
 /* As far as its header tells. */
 static size_t least_size(const struct lsk_rom *rom) {
-    const uint8_t *bytes = g_bytes_get_data(rom->bytes, NULL);
+    const uint8_t *bytes = g_bytes_get_data(rom->file, NULL);
     if (rom->platform == LSK_PLATFORM_GB) {
         const uint8_t code = bytes[GB_ROM_SIZE_CODE];
         return (size_t)GB_SMALLEST_ROM << (code <= GB_LARGEST_SIZE_CODE ? code : 0);
     }
-    if (lsk_is_elf(rom->bytes)) {
+    if (lsk_is_elf(rom->file)) {
         const Elf32_Ehdr *header = (const void *)bytes;
         return header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
     }
@@ -49,7 +49,7 @@ static size_t least_size(const struct lsk_rom *rom) {
 
 static bool fail_unknown(const struct lsk_rom *rom, GError **error) {
     gsize size = 0;
-    const char *bytes = g_bytes_get_data(rom->bytes, &size);
+    const char *bytes = g_bytes_get_data(rom->file, &size);
     const char *what = "not a Game Boy or GBA ROM";
     const char *cure =
         "Give the .gb, .gbc or .gba file that your build makes, with its header fixed";
@@ -72,7 +72,7 @@ static bool read_member(struct lsk_rom *rom, struct VFile *file, GError **error)
     file->seek(file, 0, SEEK_SET);
     const ssize_t count = bytes != NULL ? file->read(file, bytes, (size_t)size) : 0;
     file->close(file);
-    rom->bytes = g_bytes_new_take(bytes, (gsize)MAX(count, 0));
+    rom->file = g_bytes_new_take(bytes, (gsize)MAX(count, 0));
     if (size > LSK_MAX_ROM_BYTES) {
         return lsk_fail(error, "%s is too large for a ROM: the limit is %d MiB", rom->path,
                         LSK_MAX_ROM_BYTES >> 20);
@@ -85,8 +85,8 @@ static bool read_bytes(struct lsk_rom *rom, GError **error) {
     struct VDir *archive =
         g_file_test(rom->path, G_FILE_TEST_IS_REGULAR) ? VDirOpenArchive(rom->path) : NULL;
     if (archive == NULL) {
-        rom->bytes = lsk_read_file(rom->path, "ROM", LSK_MAX_ROM_BYTES, error);
-        return rom->bytes != NULL;
+        rom->file = lsk_read_file(rom->path, "ROM", LSK_MAX_ROM_BYTES, error);
+        return rom->file != NULL;
     }
     struct VFile *member = VDirFindFirst(archive, is_rom);
     const bool read =
@@ -98,9 +98,27 @@ static bool read_bytes(struct lsk_rom *rom, GError **error) {
     return read;
 }
 
+/* Each core copies its ROM, and needs an ELF only as far as the last segment. */
+static GBytes *strip_elf(GBytes *file) {
+    gsize size = 0;
+    const char *bytes = g_bytes_get_data(file, &size);
+    const Elf32_Ehdr *header = (const void *)bytes;
+    const size_t table_end = header->e_phoff + header->e_phnum * sizeof(Elf32_Phdr);
+    size_t end = MAX(table_end, sizeof *header);
+    for (size_t at = header->e_phoff; at < table_end && table_end <= size;
+         at += sizeof(Elf32_Phdr)) {
+        Elf32_Phdr segment;
+        memcpy(&segment, bytes + at, sizeof segment);
+        end = MAX(end, (size_t)segment.p_offset + segment.p_filesz);
+    }
+    Elf32_Ehdr *stripped = g_memdup2(bytes, MIN(end, size));
+    stripped->e_shoff = stripped->e_shnum = stripped->e_shstrndx = 0;
+    return g_bytes_new_take(stripped, MIN(end, size));
+}
+
 static bool identify(struct lsk_rom *rom, GError **error) {
     gsize size = 0;
-    const void *bytes = g_bytes_get_data(rom->bytes, &size);
+    const void *bytes = g_bytes_get_data(rom->file, &size);
     enum mPlatform platform = mPLATFORM_NONE;
     if (size > 0) {
         struct VFile *file = VFileFromConstMemory(bytes, size);
@@ -114,6 +132,8 @@ static bool identify(struct lsk_rom *rom, GError **error) {
     if (size < least_size(rom)) {
         return fail_cut_short(rom, error);
     }
+    rom->bytes = platform == mPLATFORM_GBA && lsk_is_elf(rom->file) ? strip_elf(rom->file)
+                                                                    : g_bytes_ref(rom->file);
     if (rom->platform == LSK_PLATFORM_GBA) {
         rom->cartridge = lsk_cartridge_new(&rom->bytes);
         rom->code = lsk_code_new(size);
@@ -135,6 +155,7 @@ void lsk_rom_free(struct lsk_rom *rom) {
     if (rom != NULL) {
         lsk_spares_free(rom->spares);
         g_free(rom->path);
+        g_bytes_unref(rom->file);
         g_bytes_unref(rom->bytes);
         lsk_cartridge_free(rom->cartridge);
         lsk_code_free(rom->code);
@@ -143,7 +164,7 @@ void lsk_rom_free(struct lsk_rom *rom) {
 }
 
 char *lsk_rom_hash(const struct lsk_rom *rom) {
-    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, rom->bytes);
+    return g_compute_checksum_for_bytes(G_CHECKSUM_SHA256, rom->file);
 }
 
 bool lsk_is_elf(GBytes *file) {

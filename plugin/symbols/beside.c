@@ -49,7 +49,7 @@ static bool is_assembler_listing(const char *path) {
 GPtrArray *lsk_symbol_files_beside(const struct lsk_rom *rom) {
     GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
     if (rom->platform == LSK_PLATFORM_GBA) {
-        if (!lsk_is_elf(rom->bytes) && !add_beside(paths, rom->path, "elf")) {
+        if (!lsk_is_elf(rom->file) && !add_beside(paths, rom->path, "elf")) {
             add_beside(paths, rom->path, "sym");
         }
         return paths;

@@ -139,10 +139,10 @@ static bool check_image(const struct lsk_elf *elf, const char *rom_path, GBytes 
 }
 
 bool lsk_elf_check_rom(const struct lsk_elf *elf, const struct lsk_rom *rom, GError **error) {
-    if (!lsk_is_elf(rom->bytes)) {
-        return check_image(elf, rom->path, rom->bytes, error);
+    if (!lsk_is_elf(rom->file)) {
+        return check_image(elf, rom->path, rom->file, error);
     }
-    struct lsk_elf *program = lsk_elf_open(rom->path, rom->bytes, error);
+    struct lsk_elf *program = lsk_elf_open(rom->path, rom->file, error);
     g_autoptr(GBytes) image = program ? make_image(program) : NULL;
     g_clear_pointer(&program, lsk_elf_free);
     return image && check_image(elf, rom->path, image, error);

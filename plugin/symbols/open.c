@@ -104,13 +104,13 @@ static bool check_rom(const struct lsk_symbols *symbols, const struct lsk_rom *r
     }
     const char *path = symbols->paths->len > 0 ? symbols->paths->pdata[0] : NULL;
     if (symbols->last_rom_bank > 1 &&
-        (size_t)symbols->last_rom_bank * LSK_GB_ROM_BANK_BYTES >= g_bytes_get_size(rom->bytes)) {
+        (size_t)symbols->last_rom_bank * LSK_GB_ROM_BANK_BYTES >= g_bytes_get_size(rom->file)) {
         return lsk_fail(error,
                         "%s is from another build than the ROM, which has no bank %d. Link the "
                         "ROM again",
                         path, symbols->last_rom_bank);
     }
-    return rom->platform != LSK_PLATFORM_GB || lsk_sdcc_functions_fit(symbols, rom->bytes) ||
+    return rom->platform != LSK_PLATFORM_GB || lsk_sdcc_functions_fit(symbols, rom->file) ||
            lsk_fail(error,
                     "%s is from another build than the ROM, whose functions end in other places. "
                     "Link the ROM again",
@@ -132,8 +132,8 @@ struct lsk_symbols *lsk_symbols_open(const struct lsk_rom *rom, const char *path
     for (guint i = 0; read && i < beside->len; i++) {
         read = add_file(files, beside->pdata[i], rom->platform, error);
     }
-    if (!path && lsk_is_elf(rom->bytes)) {
-        const struct file itself = {rom->path, g_bytes_ref(rom->bytes)};
+    if (!path && lsk_is_elf(rom->file)) {
+        const struct file itself = {rom->path, g_bytes_ref(rom->file)};
         g_array_append_val(files, itself);
     }
     struct lsk_symbols *symbols = read ? table_of(files, rom->platform, error) : NULL;

@@ -64,9 +64,8 @@ struct lsk_symbols *fuzz_open_symbols(enum lsk_platform platform, const char *ro
     g_autoptr(GBytes) bytes =
         rom_path != NULL ? lsk_read_file(rom_path, "ROM", SIZE_MAX, NULL)
                          : g_bytes_new_take(g_strnfill(ROM_BYTES, (char)GB_RETURN), ROM_BYTES);
-    const struct lsk_rom rom = {.path = (char *)(rom_path != NULL ? rom_path : "rom"),
-                                .platform = platform,
-                                .bytes = bytes};
+    const struct lsk_rom rom = {
+        .path = (char *)(rom_path != NULL ? rom_path : "rom"), .platform = platform, .file = bytes};
     return lsk_symbols_open(&rom, path, error);
 }
 

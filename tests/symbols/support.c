@@ -49,7 +49,7 @@ struct lsk_symbols *try_open(const char *rom, const char *symbols_path, GError *
     const struct lsk_rom image = {.path = (char *)rom,
                                   .platform = g_str_has_suffix(rom, ".gb") ? LSK_PLATFORM_GB
                                                                            : LSK_PLATFORM_GBA,
-                                  .bytes = bytes};
+                                  .file = bytes};
     opened = lsk_symbols_open(&image, symbols_path, error);
     return opened;
 }

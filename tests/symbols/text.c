@@ -147,7 +147,7 @@ static void bad_files_are_refused(void **state) {
 static char *notices_on(struct lsk_symbols *symbols, const char *path) {
     g_autoptr(GBytes) bytes = g_bytes_new(NULL, 0);
     const struct lsk_rom rom = {
-        .path = (char *)"game.gb", .platform = LSK_PLATFORM_GB, .bytes = bytes};
+        .path = (char *)"game.gb", .platform = LSK_PLATFORM_GB, .file = bytes};
     g_autoptr(GPtrArray) notices = g_ptr_array_new_with_free_func(g_free);
     lsk_symbols_notice(symbols, &rom, path, notices);
     g_ptr_array_add(notices, NULL);
