@@ -10,6 +10,9 @@
 
 enum {
     GB_ROM_SIZE_CODE = 0x148,
+    GB_CHECKSUM = 0x14E,
+    SHORTEST_PADDING = 64,
+    BLANK_BYTE = 0xFF,
     GB_HEADER_READ_BYTES = 0x200, /* mGBA knows no shorter file for a ROM */
     GB_SMALLEST_ROM = 0x8000,
     GB_LARGEST_SIZE_CODE = 8,
@@ -31,20 +34,41 @@ static bool fail_cut_short(const struct lsk_rom *rom, GError **error) {
                     rom->path, g_bytes_get_size(rom->file));
 }
 
-/* As far as its header tells. */
-static size_t least_size(const struct lsk_rom *rom) {
-    const uint8_t *bytes = g_bytes_get_data(rom->file, NULL);
+static size_t gb_header_size(const uint8_t *bytes) {
+    const uint8_t code = bytes[GB_ROM_SIZE_CODE];
+    return (size_t)GB_SMALLEST_ROM << (code <= GB_LARGEST_SIZE_CODE ? code : 0);
+}
+
+/* Some linkers leave a ROM unpadded, or pad it short of its size. Bytes were lost only if it ends
+ * in the midst of things and fails its checksum. */
+static bool gb_is_cut_short(const uint8_t *bytes, size_t size) {
+    const uint16_t checksum = (uint16_t)(bytes[GB_CHECKSUM] << 8 | bytes[GB_CHECKSUM + 1]);
+    const uint8_t *tail = bytes + size - SHORTEST_PADDING;
+    const bool ends_in_padding = memcmp(tail, tail + 1, SHORTEST_PADDING - 1) == 0;
+    if (size >= gb_header_size(bytes) || ends_in_padding || checksum == 0 || checksum == UINT16_MAX) {
+        return false;
+    }
+    size_t sum = 0;
+    for (size_t index = 0; index < size; index++) {
+        sum += index == GB_CHECKSUM || index == GB_CHECKSUM + 1 ? 0 : bytes[index];
+    }
+    const size_t padded_sum = sum + BLANK_BYTE * (gb_header_size(bytes) - size);
+    return (uint16_t)sum != checksum && (uint16_t)padded_sum != checksum;
+}
+
+static bool is_cut_short(const struct lsk_rom *rom) {
+    gsize size = 0;
+    const uint8_t *bytes = g_bytes_get_data(rom->file, &size);
     if (rom->platform == LSK_PLATFORM_GB) {
-        const uint8_t code = bytes[GB_ROM_SIZE_CODE];
-        return (size_t)GB_SMALLEST_ROM << (code <= GB_LARGEST_SIZE_CODE ? code : 0);
+        return gb_is_cut_short(bytes, size);
     }
     if (lsk_is_elf(rom->file)) {
         const Elf32_Ehdr *header = (const void *)bytes;
-        return header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
+        return size < header->e_shoff + (size_t)header->e_shnum * header->e_shentsize;
     }
     /* The first word branches to the code. */
     const size_t words = (size_t)(bytes[0] | bytes[1] << 8 | bytes[2] << 16);
-    return MAX(bytes[2] < 0x80 ? (words + 3) * 4 : 0, GBA_HEADER_BYTES + 1);
+    return size <= GBA_HEADER_BYTES || (bytes[2] < 0x80 && size < (words + 3) * 4);
 }
 
 static bool fail_unknown(const struct lsk_rom *rom, GError **error) {
@@ -116,6 +140,20 @@ static GBytes *strip_elf(GBytes *file) {
     return g_bytes_new_take(stripped, MIN(end, size));
 }
 
+static GBytes *image_for_cores(const struct lsk_rom *rom) {
+    gsize size = 0;
+    const uint8_t *bytes = g_bytes_get_data(rom->file, &size);
+    if (rom->platform == LSK_PLATFORM_GBA) {
+        return lsk_is_elf(rom->file) ? strip_elf(rom->file) : g_bytes_ref(rom->file);
+    }
+    if (size >= gb_header_size(bytes)) {
+        return g_bytes_ref(rom->file);
+    }
+    /* As on a flash cartridge. */
+    char *padded = g_strnfill(gb_header_size(bytes), (char)BLANK_BYTE);
+    return g_bytes_new_take(memcpy(padded, bytes, size), gb_header_size(bytes));
+}
+
 static bool identify(struct lsk_rom *rom, GError **error) {
     gsize size = 0;
     const void *bytes = g_bytes_get_data(rom->file, &size);
@@ -129,11 +167,10 @@ static bool identify(struct lsk_rom *rom, GError **error) {
         return fail_unknown(rom, error);
     }
     rom->platform = platform == mPLATFORM_GB ? LSK_PLATFORM_GB : LSK_PLATFORM_GBA;
-    if (size < least_size(rom)) {
+    if (is_cut_short(rom)) {
         return fail_cut_short(rom, error);
     }
-    rom->bytes = platform == mPLATFORM_GBA && lsk_is_elf(rom->file) ? strip_elf(rom->file)
-                                                                    : g_bytes_ref(rom->file);
+    rom->bytes = image_for_cores(rom);
     if (rom->platform == LSK_PLATFORM_GBA) {
         rom->cartridge = lsk_cartridge_new(&rom->bytes);
         rom->code = lsk_code_new(size);

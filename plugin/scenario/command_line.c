@@ -8,10 +8,13 @@ static bool needs_escapes(const char *text) {
     if (!g_utf8_validate(text, -1, NULL)) {
         return true;
     }
-    while (*text != '\0' && !g_unichar_iscntrl(g_utf8_get_char(text))) {
-        text = g_utf8_next_char(text);
+    for (; *text != '\0'; text = g_utf8_next_char(text)) {
+        const gunichar character = g_utf8_get_char(text);
+        if (!g_unichar_isprint(character) || (character != ' ' && g_unichar_isspace(character))) {
+            return true;
+        }
     }
-    return *text != '\0';
+    return false;
 }
 
 char *lsk_shell_word(const char *argument) {

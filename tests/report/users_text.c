@@ -64,6 +64,7 @@ static void json_and_its_command_give_the_name_back(UNUSED_STATE) {
             shell("cd own && %s --json --no-report; test ! -e ran", text_at(first, "/command"));
         assert_int_equal(again->status, 0);
         assert_string_equal(text_at(again, "/digest"), text_at(first, "/digest"));
+        assert_printable(text_at(first, "/command"));
 
         g_autoptr(outcome) page = shell("cat \"own/$NAME/report.html\"");
         assert_printable(page->out);

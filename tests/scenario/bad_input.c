@@ -53,7 +53,8 @@ static void a_bad_command_says_what_to_do(UNUSED_STATE) {
         {"linksoak run", "no ROM is given"},
         {"linksoak run halts.gb --latncy 1ms", "Did you mean 'latency'"},
         {"linksoak run halts.gb --drop", "--drop needs a value"},
-        {"linksoak run halts.gb --fault drop rate=1%", "quote the whole value: --fault 'drop rate=1%'"},
+        {"linksoak run halts.gb --fault drop rate=1%",
+         "quote the whole value: --fault 'drop rate=1%'"},
         {"linksoak run halts.gb --sync state tick", "give --sync before each"},
         {"linksoak run halts.gb --random-input true", "--random-input takes no value"},
         {"linksoak run halts.gb --seeds 5", "'linksoak soak'"},
@@ -73,13 +74,15 @@ static void a_bad_rom_is_named(UNUSED_STATE) {
         {"mkfifo pipe.gb; linksoak run pipe.gb", "pipe.gb is not a file"},
         {": >empty.gb; linksoak run empty.gb", "empty.gb is empty"},
         {"head -c 330 halts.gb >short.gb; linksoak run short.gb", "short.gb is cut short"},
-        {"head -c 9000 halts.gb >short.gb; linksoak run short.gb", "short.gb is cut short"},
+        {"head -c 600 halts.gb >short.gb; linksoak run short.gb", "short.gb is cut short"},
         {"head -c 190 halts.gba >short.gba; linksoak run short.gba", "short.gba is cut short"},
         {"head -c 9000 halts.elf >short.elf; linksoak run short.elf", "short.elf is cut short"},
-        {"head -c 500 halts.gba >cut.gba; linksoak run cut.gba --symbols halts.elf", "that is cut short"},
+        {"head -c 500 halts.gba >cut.gba; linksoak run cut.gba --symbols halts.elf",
+         "that is cut short"},
         {"linksoak run halts.map", "text, not a Game Boy or GBA ROM"},
         {"linksoak run \"$BASH\"", "not a Game Boy or GBA ROM"},
-        {"cmake -E tar cf none.zip --format=zip halts.map; linksoak run none.zip", "holds no Game Boy"},
+        {"cmake -E tar cf none.zip --format=zip halts.map; linksoak run none.zip",
+         "holds no Game Boy"},
         {"head -c 200 none.zip >cut.zip; linksoak run cut.zip", "an archive that is cut short"},
     };
     assert_each_refused(cases, G_N_ELEMENTS(cases));
@@ -107,8 +110,10 @@ static void bad_symbols_are_named(UNUSED_STATE) {
         {"head -c 9000 halts.elf >a.elf; linksoak run halts.gba --symbols a.elf", "truncated"},
         {"linksoak run halts.gb --symbols halts.elf", "not a Game Boy symbol file"},
         {"linksoak run halts.gba --symbols halts.cdb", "not an ELF file"},
-        {"linksoak run halts.gb --symbols \"$BUILD\"/tests/symbols/symbols-state.cdb", "another build"},
-        {"linksoak run halts.gba --symbols \"$BUILD\"/tests/symbols/symbols-state.elf", "another build"},
+        {"linksoak run halts.gb --symbols \"$BUILD\"/tests/symbols/symbols-state.cdb",
+         "another build"},
+        {"linksoak run halts.gba --symbols \"$BUILD\"/tests/symbols/symbols-state.elf",
+         "another build"},
     };
     assert_each_refused(cases, G_N_ELEMENTS(cases));
 }
@@ -120,7 +125,8 @@ static void a_damaged_campaign_never_passes(UNUSED_STATE) {
     for (size_t index = 0; index < G_N_ELEMENTS(edits); index++) {
         g_autofree char *command =
             g_strdup_printf("mkdir -p hurt && sed '%s' whole/runs.jsonl >hurt/runs.jsonl && "
-                            "linksoak merge hurt", edits[index]);
+                            "linksoak merge hurt",
+                            edits[index]);
         assert_refused(command, "hurt/runs.jsonl:3: the line is damaged");
     }
 }

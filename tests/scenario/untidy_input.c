@@ -54,6 +54,14 @@ static void archives_and_wide_text_run_like_plain_files(UNUSED_STATE) {
     }
 }
 
+static void an_unpadded_rom_runs(UNUSED_STATE) {
+    g_autoptr(outcome) padded = shell("linksoak run halts.gb --frames 9 --peek 0x7FFF:1 --json");
+    g_autoptr(outcome) unpadded = shell("head -c 9000 halts.gb >unpadded.gb && linksoak run "
+                                        "unpadded.gb --frames 9 --peek 0x7FFF:1 --json");
+    assert_string_equal(text_at(unpadded, "/digest"), text_at(padded, "/digest"));
+    assert_int_equal(peeked(unpadded, "0x7FFF:1", 0), 0xFF);
+}
+
 static void an_address_takes_a_dollar_sign(UNUSED_STATE) {
     write_scratch("dollar.yaml", "rom: halts.gb\nframes: 9\npeek: [$0100:8, 0x100:8]\n");
     g_autoptr(outcome) result = shell("linksoak run dollar.yaml --json");
@@ -105,6 +113,7 @@ int main(void) {
         cmocka_unit_test(untidy_files_run_like_clean_ones),
         cmocka_unit_test(flags_override_the_file),
         cmocka_unit_test(archives_and_wide_text_run_like_plain_files),
+        cmocka_unit_test(an_unpadded_rom_runs),
         cmocka_unit_test(an_address_takes_a_dollar_sign),
         cmocka_unit_test(the_printed_command_repeats_a_run_of_any_file),
         cmocka_unit_test(a_press_past_the_end_gets_a_notice),

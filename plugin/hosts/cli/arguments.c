@@ -19,11 +19,13 @@ static bool refuse_flag(const struct lsk_command *command, const char *flag, GEr
     g_autoptr(GString) owners = g_string_new(NULL);
     for (const struct lsk_command *const *other = LSK_COMMANDS; *other != NULL; other++) {
         if (find_flag(*other, name) != NULL) {
-            g_string_append_printf(owners, "%s'linksoak %s'", owners->len > 0 ? " or " : "", (*other)->name);
+            g_string_append_printf(owners, "%s'linksoak %s'", owners->len > 0 ? " or " : "",
+                                   (*other)->name);
         }
     }
     if (owners->len > 0) {
-        return lsk_fail(error, "%s is not a flag of %s. It goes with %s", flag, command->name, owners->str);
+        return lsk_fail(error, "%s is not a flag of %s. It goes with %s", flag, command->name,
+                        owners->str);
     }
     g_autofree char *suggestion = lsk_key_suggest(command->keys, name, LSK_KEY_FILE_ONLY);
     return lsk_fail(error, "%s is not a flag of %s.%s See 'linksoak %s --help'", flag,
