@@ -9,9 +9,10 @@ enum {
     ENTRY = 0x100,
     HANDLER = 0x200,
     BODY = 0x400,
-    BODY_WORDS = 0x400,
+    BODY_WORDS = 0x500,
     STACK = 0x03007000,
     LOG = 0x02030000,
+    SHORTEST_PATCH = 24,
     LOADED = 8, /* registers that each stanza begins by loading */
 };
 
@@ -22,6 +23,7 @@ struct writer {
     uint8_t *bytes;
     uint32_t at;
     uint32_t home; /* where the body runs */
+    uint32_t last_code;
 };
 
 static void put(struct writer *writer, uint32_t value, uint32_t size) {
@@ -113,12 +115,31 @@ static uint32_t arm_instruction(GRand *random, uint32_t ahead) {
         {0x0080000F, 0x00177000}, {0x059F0000, 0x004070FF},
     };
     const uint32_t condition = (below(random, 3) == 0 ? below(random, 14) : 14) << 28;
+    if (below(random, 100) == 0) {
+        return condition | (g_rand_int(random) & 0x09FFFFFF); /* any registers, and any mode */
+    }
     if (below(random, 10) == 0 && ahead > 0) {
         return below(random, 14) << 28 | 0x0A000000 |
                (below(random, 16) == 0 ? 0xFFFFFD : below(random, ahead));
     }
     const uint32_t *form = PICK(random, forms);
     return condition | form[0] | (g_rand_int(random) & form[1]);
+}
+
+/* Flips a bit of the code at `target`, in one of the ways that memory can be written. */
+static void put_patch(struct writer *writer, uint32_t target) {
+    static const uint32_t stores[] = {0xE5889000, 0xE5C89000, 0xE1C890B0, 0xE8880200, 0xE108A099};
+    GRand *random = writer->random;
+    const uint32_t mirror = writer->home < 0x04000000 ? below(random, 2) << 18 : 0;
+    /* ldr r9, [r8]; eor r9, r9, #1 */
+    PUT_ARM(writer, LOAD(8, writer->home + target - BODY + mirror), 0xE5989000, 0xE2299001);
+    if (below(random, 4) != 0) {
+        PUT_ARM(writer, PICK(random, stores)); /* str, strb, strh, stm or swp */
+        return;
+    }
+    /* By DMA: str r9, [sp]; mov r9, r8; mov r8, sp; stmia r11, {r8-r10} */
+    PUT_ARM(writer, 0xE58D9000, 0xE1A09008, 0xE1A0800D, LOAD(10, 0x84000001), LOAD(11, 0x040000D4),
+            0xE88B0700);
 }
 
 /* Loads registers, runs instructions, and folds what came of them into RAM. */
@@ -131,6 +152,13 @@ static void put_stanza(struct writer *writer) {
     }
     put(writer, STACK, 4);
     const uint32_t count = 2 + 2 * below(random, 12);
+    if (below(random, 3) == 0) {
+        /* Code that has just run, or that may be in the pipeline already. */
+        const bool is_ahead = writer->last_code == 0 || g_rand_boolean(random);
+        put_patch(writer, is_ahead ? writer->at + SHORTEST_PATCH + 4 * below(random, 4)
+                                   : writer->last_code);
+    }
+    writer->last_code = writer->at + 8;
     if (g_rand_boolean(random)) {
         PUT_ARM(writer, 0xE28FE001, 0xE12FFF1E); /* add lr, pc, #1; bx lr */
         for (uint32_t left = count; left-- > 0;) {

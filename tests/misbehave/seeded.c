@@ -7,6 +7,7 @@
 
 #include "cases.h"
 #include "images.h"
+#include "mgba/frontend/guest.h"
 #include "roms/vices.h"
 #include "run/run.h"
 
@@ -61,6 +62,10 @@ static char *outcome_of(const struct lsk_scenario *scenario, struct lsk_run_opti
     if (scenario->reference) {
         progress->crashes += run->verdict == LSK_VERDICT_CRASH;
         progress->exchanges += run->rig->link->exchanges;
+    }
+    /* As a front end does whenever a window closes. */
+    for (uint32_t player = 0; options.sound && player < scenario->players; player++) {
+        lsk_console_release(run->rig->consoles[player]);
     }
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x, %s", run->digest, lsk_run_message(run));
 }
