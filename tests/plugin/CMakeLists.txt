@@ -1,4 +1,6 @@
 add_unit_test(library SOURCES library.c LIBRARIES test-support linksoak::linksoak)
+add_executable(linksoak-bench-library bench.c)
+target_link_libraries(linksoak-bench-library PRIVATE linksoak::linksoak engine)
 
 # A sanitized library cannot be loaded by a program that is not.
 if(NOT LINKSOAK_SANITIZE)
