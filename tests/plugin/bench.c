@@ -9,8 +9,8 @@
 #include <time.h>
 
 enum {
-    FRAMES = 900,
-    ROUNDS = 5,
+    FRAMES = 600,
+    ROUNDS = 3,
     CANVAS_SIDE = 256,
     KEY_A = 1 << 0,
 };
