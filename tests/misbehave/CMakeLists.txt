@@ -1,7 +1,8 @@
 set(suite ${PROJECT_SOURCE_DIR}/examples/conformance)
-add_gba_rom(vandal SOURCES roms/vandal_gba.c INCLUDES ${suite}/gba OUTPUT_DIR ${PROBE_DIR})
-add_gb_rom(vandal COLOR SOURCES roms/vandal_gb.c ${suite}/gb/stopwatch.s INCLUDES ${suite}/gb
+add_gba_rom(vandal SOURCES roms/vandal_gba.c INCLUDES ${suite}/gba ../conformance/roms
     OUTPUT_DIR ${PROBE_DIR})
+add_gb_rom(vandal COLOR SOURCES roms/vandal_gb.c ${suite}/gb/stopwatch.s INCLUDES ${suite}/gb
+    ../conformance/roms OUTPUT_DIR ${PROBE_DIR})
 
 add_unit_test(misbehave-seeded SOURCES seeded.c cases.c gb_images.c gba_images.c
     LIBRARIES test-support)

@@ -1,7 +1,3 @@
-if(NOT LINKSOAK_ROMS)
-    return()
-endif()
-
 set(core ${PROJECT_SOURCE_DIR}/core)
 add_gba_rom(courier SOURCES courier.c parcel.s ${core}/gba/multiboot.c INCLUDES ${core}
     OUTPUT_DIR ${PROBE_DIR})

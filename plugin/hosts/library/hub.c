@@ -2,6 +2,7 @@
 #include "linksoak/linksoak.h"
 
 #include "mgba/frontend/guest.h"
+#include "mgba/frontend/release.h"
 #include "mgba/rom.h"
 
 _Static_assert((int)LSK_HUB_MAX_PLAYERS == LSK_MAX_PLAYERS &&

@@ -2,10 +2,10 @@
 
 #include "hosts/preload/handover.h"
 #include "mgba/frontend/guest.h"
+#include "mgba/frontend/release.h"
 #include "report/text.h"
 
 enum {
-    FRAME_MICROSECONDS = (uint64_t)LSK_CLOCKS_PER_FRAME * G_USEC_PER_SEC / LSK_CLOCKS_PER_SECOND,
     CREEP_CLOCKS = 64,
 };
 
@@ -104,7 +104,7 @@ static void set_pace(const struct lsk_session *session) {
         paced |= is_on;
     }
     if (!paced) {
-        g_usleep(FRAME_MICROSECONDS);
+        g_usleep(LSK_MICROSECONDS_PER_FRAME);
     }
 }
 

@@ -7,7 +7,6 @@
 #include <inttypes.h>
 
 enum {
-    FRAME_MICROSECONDS = (uint64_t)LSK_CLOCKS_PER_FRAME * G_USEC_PER_SEC / LSK_CLOCKS_PER_SECOND,
     MOST_FRAMES_BEHIND = 4, /* a slow machine skips pictures up to here, and then plays slower */
     DEVICE_SAMPLES = 512,
     LEAD_BYTES = LSK_SAMPLES_PER_SECOND / 25 * sizeof(struct lsk_sample),
@@ -87,11 +86,11 @@ static gint64 run_frames(struct lsk_viewer *viewer, const struct lsk_viewer_opti
         run_frame(viewer, options);
     }
     while (viewer->hurried && !viewer->paused &&
-           g_get_monotonic_time() < now + 2 * FRAME_MICROSECONDS) {
+           g_get_monotonic_time() < now + 2 * LSK_MICROSECONDS_PER_FRAME) {
         run_frame(viewer, options);
     }
-    for (due = MAX(due, now - MOST_FRAMES_BEHIND * FRAME_MICROSECONDS); due <= now;
-         due += FRAME_MICROSECONDS) {
+    for (due = MAX(due, now - MOST_FRAMES_BEHIND * LSK_MICROSECONDS_PER_FRAME); due <= now;
+         due += LSK_MICROSECONDS_PER_FRAME) {
         if (!viewer->paused) {
             run_frame(viewer, options);
         }

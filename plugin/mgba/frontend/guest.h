@@ -3,7 +3,9 @@
 #define LSK_MGBA_FRONTEND_GUEST_H
 
 #include "base/error.h"
-#include "mgba/console.h"
+#include "base/platform.h"
+
+struct mCore;
 
 /* Whether the libmgba in this process has the structs that we were compiled for. */
 bool lsk_libmgba_check(GError **error);
@@ -14,12 +16,5 @@ bool lsk_core_check_attachable(const struct mCore *core, GError **error);
 uint32_t lsk_core_rom_crc(const struct mCore *core);
 uint16_t lsk_core_keys(struct mCore *core);
 void lsk_core_release_keys(struct mCore *core, uint16_t keys);
-
-/* Takes a console off a link that stands at its barrier, and leaves the core able to run alone once
- * it is detached: between two instructions, with the port's registers in its own I/O space. */
-void lsk_console_release(struct lsk_console *console);
-
-/* Leaves a place on the link with no console in it. */
-void lsk_link_vacate(struct lsk_link *link, uint32_t player);
 
 #endif

@@ -1,5 +1,5 @@
 /* A console is run on, out of the others' sight, to where its fiber holds nothing of value. */
-#include "mgba/frontend/guest.h"
+#include "mgba/frontend/release.h"
 
 #include "mgba/frontend/visit.h"
 #include "mgba/machine.h"

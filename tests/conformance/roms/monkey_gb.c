@@ -1,5 +1,6 @@
 // Reads and writes SB, SC and DIV at random, and changes speed. All that it sees, and when, goes
-// into `witness`. Its seed is unset RAM, so run it with the `ram-noise` fault.
+// into `witness`.
+#include "dice_gb.h"
 #include "hardware.h"
 #include "stopwatch.h"
 
@@ -9,15 +10,6 @@ enum {
 };
 
 volatile uint16_t witness;
-
-static uint16_t state;
-
-static uint8_t draw(void) {
-    state ^= (uint16_t)(state << 7);
-    state ^= state >> 9;
-    state ^= (uint16_t)(state << 8);
-    return (uint8_t)state;
-}
 
 static void note(uint8_t value) {
     witness += (uint16_t)(witness << 2) + value + REG_TIMA;
@@ -60,7 +52,7 @@ static void act(void) {
 }
 
 void main(void) {
-    state = *(volatile uint16_t *)0xC000U | 1;
+    seed_dice();
     REG_TAC = TAC_ENABLE | TAC_262144_HZ;
     irq_set(IRQ_TIMER, 0);
     irq_set(IRQ_SERIAL, on_serial);

@@ -1,5 +1,6 @@
 // Reads and writes every serial register at random, in every way that a GBA can. All that it sees,
-// and when, goes into `witness`. Its seed is unset RAM, so run it with the `ram-noise` fault.
+// and when, goes into `witness`.
+#include "dice_gba.h"
 #include "serial.h"
 
 enum {
@@ -13,16 +14,8 @@ enum {
 
 volatile uint32_t witness;
 
-static uint32_t state;
 static uint32_t buffer[4];
 static volatile uint8_t frames;
-
-static uint32_t draw(void) {
-    state ^= state << 13;
-    state ^= state >> 17;
-    state ^= state << 5;
-    return state;
-}
 
 static void note(uint32_t value) {
     witness = (witness * 33 + value) * 33 + REG_TMCNT_L(0);
@@ -128,7 +121,7 @@ static void act(void) {
 }
 
 int main(void) {
-    state = *(volatile uint32_t *)0x02030000 | 1;
+    seed_dice();
     REG_TMCNT_H(0) = TIMER_ENABLE;
     REG_TMCNT_L(1) = (uint16_t)-7001;
     REG_TMCNT_H(1) = TIMER_ENABLE | TIMER_IRQ;

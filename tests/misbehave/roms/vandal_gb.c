@@ -1,4 +1,5 @@
 // See vices.h. All that it sees, and when, goes into `witness`.
+#include "dice_gb.h"
 #include "hardware.h"
 #include "stopwatch.h"
 #include "vices.h"
@@ -18,15 +19,6 @@ enum {
 
 volatile uint16_t witness;
 volatile uint16_t deeds;
-
-static uint16_t state;
-
-static uint8_t draw(void) {
-    state ^= (uint16_t)(state << 7);
-    state ^= state >> 9;
-    state ^= (uint16_t)(state << 8);
-    return (uint8_t)state;
-}
 
 static uint16_t anywhere(void) {
     const uint8_t low = draw();
@@ -118,7 +110,9 @@ static void abuse_system(void) {
 
 static void commit(uint8_t vice) {
     if (vice == VICE_PORT) {
-        abuse_port();
+        for (uint8_t left = draw() & 7; left > 0; left--) {
+            abuse_port();
+        }
     } else if (vice == VICE_HARDWARE) {
         abuse_hardware();
     } else if (vice == VICE_SYSTEM) {
@@ -139,7 +133,7 @@ static void commit(uint8_t vice) {
 }
 
 void main(void) {
-    state = *(volatile uint16_t *)0xC000U | 1;
+    seed_dice();
     REG_TAC = TAC_ENABLE | TAC_16384_HZ;
     for (uint8_t source = 0; source < (uint8_t)IRQ_COUNT; source++) {
         irq_set((enum irq)source, on_interrupt);

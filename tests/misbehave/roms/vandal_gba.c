@@ -1,4 +1,5 @@
 // See vices.h. All that it sees, and when, goes into `witness`.
+#include "dice_gba.h"
 #include "serial.h"
 #include "vices.h"
 
@@ -22,15 +23,7 @@ enum {
 volatile uint32_t witness;
 volatile uint32_t deeds;
 
-static uint32_t state;
 static uint16_t code[2];
-
-static uint32_t draw(void) {
-    state ^= state << 13;
-    state ^= state >> 17;
-    state ^= state << 5;
-    return state;
-}
 
 static uint32_t below(uint32_t limit) {
     return (draw() >> 16) * limit >> 16;
@@ -223,7 +216,7 @@ static void commit(enum vice vice) {
 }
 
 int main(void) {
-    state = *(volatile uint32_t *)0x02030000 | 1;
+    seed_dice();
     REG_TMCNT_H(3) = TIMER_ENABLE;
     for (enum irq source = 0; source < IRQ_COUNT; source++) {
         irq_set(source, on_interrupt);
