@@ -45,7 +45,8 @@ static bool gb_is_cut_short(const uint8_t *bytes, size_t size) {
     const uint16_t checksum = (uint16_t)(bytes[GB_CHECKSUM] << 8 | bytes[GB_CHECKSUM + 1]);
     const uint8_t *tail = bytes + size - SHORTEST_PADDING;
     const bool ends_in_padding = memcmp(tail, tail + 1, SHORTEST_PADDING - 1) == 0;
-    if (size >= gb_header_size(bytes) || ends_in_padding || checksum == 0 || checksum == UINT16_MAX) {
+    if (size >= gb_header_size(bytes) || ends_in_padding || checksum == 0 ||
+        checksum == UINT16_MAX) {
         return false;
     }
     size_t sum = 0;

@@ -5,13 +5,13 @@
 #include "mgba/gba/sprint/sprint.h"
 
 /* In the order of the ARM's opcodes. */
+/* clang-format off */
 #define LSK_EACH_OPERATION(X)                                                                      \
-    X(AND)                                                                                         \
-    X(EOR) X(SUB) X(RSB) X(ADD) X(ADC) X(SBC) X(RSC) X(TST) X(TEQ) X(CMP) X(CMN) X(ORR) X(MOV)     \
-        X(BIC) X(MVN)
-
+    X(AND) X(EOR) X(SUB) X(RSB) X(ADD) X(ADC) X(SBC) X(RSC)                                        \
+    X(TST) X(TEQ) X(CMP) X(CMN) X(ORR) X(MOV) X(BIC) X(MVN)
 #define LSK_EACH_CONDITION(X)                                                                      \
     X(EQ) X(NE) X(CS) X(CC) X(MI) X(PL) X(VS) X(VC) X(HI) X(LS) X(GE) X(LT) X(GT) X(LE) X(AL) X(NV)
+/* clang-format on */
 
 #define LSK_ENUMERATOR(name) name,
 
