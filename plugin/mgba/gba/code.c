@@ -30,6 +30,7 @@ struct lsk_code *lsk_code_new(size_t size) {
     code->ops[1] = code->ops[0] + code->size / 2;
     code->marks = (uint8_t *)code->ops[0] + ops_bytes(code);
     code->used = code->marks + code->size / 4 + LSK_CODE_SPARE_MARKS;
+    code->followers = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     return code;
 }
 
@@ -37,6 +38,7 @@ void lsk_code_free(struct lsk_code *code) {
     if (code != NULL) {
         munmap(code->ops[0], mapped_bytes(code));
         g_clear_pointer(&code->sources, g_array_unref);
+        g_hash_table_unref(code->followers);
         g_free(code);
     }
 }
@@ -55,6 +57,21 @@ void lsk_code_mark(struct lsk_code *code, const uint8_t *bytes, uint32_t offset,
         }
         code->marks[word / 4] = 1;
     }
+}
+
+uint32_t lsk_code_rank(struct lsk_code *code, lsk_op_function *first, lsk_op_function *second) {
+    void *key = GSIZE_TO_POINTER((uintptr_t)first);
+    void *follower = GSIZE_TO_POINTER((uintptr_t)second);
+    GPtrArray *followers = g_hash_table_lookup(code->followers, key);
+    if (followers == NULL) {
+        followers = g_ptr_array_new();
+        g_hash_table_insert(code->followers, key, followers);
+    }
+    guint rank = followers->len;
+    if (!g_ptr_array_find(followers, follower, &rank)) {
+        g_ptr_array_add(followers, follower);
+    }
+    return rank;
 }
 
 void lsk_code_forget_word(struct lsk_code *code, uint32_t offset, lsk_op_function *decode) {

@@ -166,7 +166,7 @@ static void negate(LSK_OP_PARAMETERS) {
     X(THUMB, ADD, 0, IMMEDIATE) X(THUMB, ADD, 0, REGISTER)
 
 #define DEFINE(width, operation, sets_flags, operand)                                              \
-    static void run_##width##_##operation##_##sets_flags##_##operand(LSK_OP_PARAMETERS) {          \
+    static LSK_INLINE void run_##width##_##operation##_##sets_flags##_##operand(LSK_OP_PARAMETERS) { \
         run(LSK_OP_ARGUMENTS, width, operation, sets_flags, operand);                              \
     }
 #define LIST(width, operation, sets_flags, operand)                                                \
@@ -181,13 +181,32 @@ EACH_OTHER_THUMB_FORM(DEFINE)
 static lsk_op_function *const FUNCTIONS[2][MVN + 1][2][OPERANDS] = {
     LSK_EACH_OPERATION(LIST_FORMS) EACH_OTHER_THUMB_FORM(LIST)
 };
+
+#define EACH_COMMON_FORM(X)                                                                        \
+    X(MOV, 1, REGISTER) X(MOV, 0, REGISTER) X(MOV, 1, IMMEDIATE)                                   \
+    X(MOV, 1, SHIFTED_LEFT) X(MOV, 1, SHIFTED_RIGHT) X(MOV, 1, SHIFTED_SIGNED)                     \
+    X(ADD, 1, IMMEDIATE) X(ADD, 1, REGISTER) X(ADD, 0, IMMEDIATE) X(ADD, 0, REGISTER)              \
+    X(SUB, 1, IMMEDIATE) X(SUB, 1, REGISTER) X(CMP, 1, IMMEDIATE) X(CMP, 1, REGISTER)              \
+    X(AND, 1, REGISTER) X(ORR, 1, REGISTER)
+#define DEFINE_COPIES(operation, sets_flags, operand)                                              \
+    LSK_DEFINE_COPIES(operation##_##sets_flags##_##operand,                                        \
+                      run_THUMB_##operation##_##sets_flags##_##operand)
+#define LIST_COPIES(operation, sets_flags, operand)                                                \
+    [operation][sets_flags][operand] = operation##_##sets_flags##_##operand,
+
+EACH_COMMON_FORM(DEFINE_COPIES)
+
+static lsk_op_function *const *const THUMB_COPIES[MVN + 1][2][OPERANDS] = {
+    EACH_COMMON_FORM(LIST_COPIES)
+};
 /* clang-format on */
 
-bool lsk_build_operation(const struct site *site, enum operation operation, bool sets_flags,
+bool lsk_build_operation(struct site *site, enum operation operation, bool sets_flags,
                          enum operand operand, struct lsk_op fields) {
     *site->op = fields;
     if (fields.target != ARM_PC) {
         site->op->run = FUNCTIONS[site->width == THUMB][operation][sets_flags][operand];
+        site->copies = site->width == THUMB ? THUMB_COPIES[operation][sets_flags][operand] : NULL;
         return true;
     }
     if (sets_flags) {
@@ -207,7 +226,7 @@ enum operand lsk_shifted_operand(enum shift kind, uint32_t amount, struct lsk_op
     return amount == 0 || kind == ROR ? SHIFTED_ANY_WAY : (enum operand)kind;
 }
 
-bool lsk_build_negation(const struct site *site, struct lsk_op fields) {
+bool lsk_build_negation(struct site *site, struct lsk_op fields) {
     *site->op = fields;
     site->op->run = negate;
     return true;

@@ -145,8 +145,8 @@ static uint32_t spell_out(uint32_t list) {
     return numbers;
 }
 
-bool lsk_build_block(const struct site *site, bool writes, uint8_t base, uint32_t list,
-                     int32_t first, int32_t moves) {
+bool lsk_build_block(struct site *site, bool writes, uint8_t base, uint32_t list, int32_t first,
+                     int32_t moves) {
     const bool has_pc = bits(list, ARM_PC, 1) != 0;
     const uint32_t count = (uint32_t)__builtin_popcount(list);
     if (list == 0 || base == ARM_PC || (writes && has_pc)) {

@@ -2,6 +2,7 @@
 #ifndef LSK_MGBA_GBA_SPRINT_BUILD_H
 #define LSK_MGBA_GBA_SPRINT_BUILD_H
 
+#include "mgba/gba/sprint/copies.h"
 #include "mgba/gba/sprint/sprint.h"
 
 /* In the order of the ARM's opcodes. */
@@ -73,54 +74,55 @@ struct site {
     const struct lsk_sprint *sprint;
     struct lsk_op *op;
     uint32_t width;
-    uint32_t pc; /* as it reads r15 */
+    uint32_t pc;                    /* as it reads r15 */
+    lsk_op_function *const *copies; /* of the function that it gets, if that has any */
 };
 
 /* decode_arm.c, decode_thumb.c */
-bool lsk_decode_arm(const struct site *site, uint32_t instruction);
-bool lsk_decode_thumb(const struct site *site, uint32_t instruction, uint32_t next);
+bool lsk_decode_arm(struct site *site, uint32_t instruction);
+bool lsk_decode_thumb(struct site *site, uint32_t instruction, uint32_t next);
 
-static inline bool lsk_build_deferral(const struct site *site) {
+static inline bool lsk_build_deferral(struct site *site) {
     site->op->run = lsk_op_defer;
     return true;
 }
 
 /* arithmetic.c. `fields` has all but the function. */
-bool lsk_build_operation(const struct site *site, enum operation operation, bool sets_flags,
+bool lsk_build_operation(struct site *site, enum operation operation, bool sets_flags,
                          enum operand operand, struct lsk_op fields);
 /* `index` shifted by an amount as instructions encode it, in which 0 may mean more. */
 enum operand lsk_shifted_operand(enum shift kind, uint32_t amount, struct lsk_op *fields);
-bool lsk_build_negation(const struct site *site, struct lsk_op fields);
+bool lsk_build_negation(struct site *site, struct lsk_op fields);
 
 /* multiplies.c. `base` times `index`, which sets the time; `detail` is added, or is the low word.
  */
-bool lsk_build_multiply(const struct site *site, bool accumulates, struct lsk_op fields);
-bool lsk_build_long_multiply(const struct site *site, bool is_signed, bool accumulates,
+bool lsk_build_multiply(struct site *site, bool accumulates, struct lsk_op fields);
+bool lsk_build_long_multiply(struct site *site, bool is_signed, bool accumulates,
                              struct lsk_op fields);
 
 /* transfers.c */
-bool lsk_build_transfer(const struct site *site, enum access access, enum addressing addressing,
+bool lsk_build_transfer(struct site *site, enum access access, enum addressing addressing,
                         struct lsk_op fields);
-bool lsk_build_literal(const struct site *site, uint8_t target, uint32_t address);
+bool lsk_build_literal(struct site *site, uint8_t target, uint32_t address);
 
 /* blocks.c. The lowest register goes `first` words from `base`, which then moves by `moves`. */
-bool lsk_build_block(const struct site *site, bool writes, uint8_t base, uint32_t list,
-                     int32_t first, int32_t moves);
+bool lsk_build_block(struct site *site, bool writes, uint8_t base, uint32_t list, int32_t first,
+                     int32_t moves);
 
 /* jumps.c */
-bool lsk_build_branch(const struct site *site, enum condition condition, uint32_t target);
-bool lsk_build_call(const struct site *site, uint32_t target);
+bool lsk_build_branch(struct site *site, enum condition condition, uint32_t target);
+bool lsk_build_call(struct site *site, uint32_t target);
 /* The second half of a Thumb call, on its own. */
-bool lsk_build_call_from_link(const struct site *site, uint32_t offset);
-bool lsk_build_exchange(const struct site *site, uint8_t index);
-bool lsk_build_exchange_to(const struct site *site, uint32_t target);
+bool lsk_build_call_from_link(struct site *site, uint32_t offset);
+bool lsk_build_exchange(struct site *site, uint8_t index);
+bool lsk_build_exchange_to(struct site *site, uint32_t target);
 /* Makes an ARM op that is already built test a condition, or set r15, first. */
-void lsk_build_guard(const struct site *site, enum condition condition, bool reads_pc);
+void lsk_build_guard(struct site *site, enum condition condition, bool reads_pc);
 
 /* status.c */
-bool lsk_build_status_read(const struct site *site, bool saved, uint8_t target);
-bool lsk_build_status_write(const struct site *site, bool saved, uint32_t mask,
-                            enum operand operand, struct lsk_op fields);
+bool lsk_build_status_read(struct site *site, bool saved, uint8_t target);
+bool lsk_build_status_write(struct site *site, bool saved, uint32_t mask, enum operand operand,
+                            struct lsk_op fields);
 
 /* `amount` is 0 to 255. `*carry` stays as it is for 0. */
 static LSK_INLINE uint32_t shift(enum shift kind, uint32_t value, uint32_t amount, uint8_t *carry) {

@@ -39,7 +39,7 @@ static enum operand find_operand(uint32_t instruction, struct lsk_op *fields) {
 }
 
 /* They lie where a test that set no flags would. */
-static bool use_status(const struct site *site, uint32_t instruction, enum operand operand,
+static bool use_status(struct site *site, uint32_t instruction, enum operand operand,
                        struct lsk_op fields) {
     const bool saved = has_bit(instruction, 22);
     if ((instruction & BX_MASK) == BX) {
@@ -54,7 +54,7 @@ static bool use_status(const struct site *site, uint32_t instruction, enum opera
                : lsk_build_deferral(site);
 }
 
-static bool process_data(const struct site *site, uint32_t instruction, bool *reads_pc) {
+static bool process_data(struct site *site, uint32_t instruction, bool *reads_pc) {
     const bool sets_flags = has_bit(instruction, 20);
     struct lsk_op fields = three_registers(instruction);
     const enum operand operand = find_operand(instruction, &fields);
@@ -69,7 +69,7 @@ static bool process_data(const struct site *site, uint32_t instruction, bool *re
     return lsk_build_operation(site, bits(instruction, 21, 4), sets_flags, operand, fields);
 }
 
-static bool multiply(const struct site *site, uint32_t instruction) {
+static bool multiply(struct site *site, uint32_t instruction) {
     const struct lsk_op fields = {.target = register_at(instruction, 16),
                                   .base = register_at(instruction, 0),
                                   .index = register_at(instruction, 8),
@@ -85,7 +85,7 @@ static bool multiply(const struct site *site, uint32_t instruction) {
 }
 
 /* `operand` and `fields.value` give the offset, before its sign. */
-static bool transfer(const struct site *site, uint32_t instruction, enum access access,
+static bool transfer(struct site *site, uint32_t instruction, enum access access,
                      enum operand operand, struct lsk_op fields, bool *reads_pc) {
     const bool before = has_bit(instruction, 24);
     const bool upward = has_bit(instruction, 23);
@@ -110,7 +110,7 @@ static bool transfer(const struct site *site, uint32_t instruction, enum access 
     return lsk_build_transfer(site, access, addressing, fields);
 }
 
-static bool transfer_word_or_byte(const struct site *site, uint32_t instruction, bool *reads_pc) {
+static bool transfer_word_or_byte(struct site *site, uint32_t instruction, bool *reads_pc) {
     const enum access access = (has_bit(instruction, 22) ? STORE_BYTE : STORE_WORD) +
                                (has_bit(instruction, 20) ? LOAD_WORD : 0U);
     struct lsk_op fields = three_registers(instruction);
@@ -124,7 +124,7 @@ static bool transfer_word_or_byte(const struct site *site, uint32_t instruction,
                                    : transfer(site, instruction, access, operand, fields, reads_pc);
 }
 
-static bool transfer_narrow(const struct site *site, uint32_t instruction, bool *reads_pc) {
+static bool transfer_narrow(struct site *site, uint32_t instruction, bool *reads_pc) {
     static const enum access loads[] = {LOAD_HALF, LOAD_SIGNED_BYTE, LOAD_SIGNED_HALF};
     const enum access load = loads[bits(instruction, 5, 2) - 1];
     const bool writes = !has_bit(instruction, 20);
@@ -136,7 +136,7 @@ static bool transfer_narrow(const struct site *site, uint32_t instruction, bool 
                           has_bit(instruction, 22) ? IMMEDIATE : REGISTER, fields, reads_pc);
 }
 
-static bool transfer_block(const struct site *site, uint32_t instruction) {
+static bool transfer_block(struct site *site, uint32_t instruction) {
     const uint32_t list = bits(instruction, 0, 16);
     const bool upward = has_bit(instruction, 23);
     const int32_t moves = upward ? __builtin_popcount(list) : -__builtin_popcount(list);
@@ -147,7 +147,7 @@ static bool transfer_block(const struct site *site, uint32_t instruction) {
                                  has_bit(instruction, 21) ? moves : 0);
 }
 
-static bool decode(const struct site *site, uint32_t instruction, bool *reads_pc) {
+static bool decode(struct site *site, uint32_t instruction, bool *reads_pc) {
     switch (bits(instruction, 25, 3)) {
     case 0:
         if ((instruction & MULTIPLY_OR_NARROW) == MULTIPLY_OR_NARROW) {
@@ -169,7 +169,7 @@ static bool decode(const struct site *site, uint32_t instruction, bool *reads_pc
     }
 }
 
-bool lsk_decode_arm(const struct site *site, uint32_t instruction) {
+bool lsk_decode_arm(struct site *site, uint32_t instruction) {
     enum {
         BRANCH = 0xA,
     };

@@ -15,7 +15,7 @@ static struct lsk_op with_offset(uint8_t target, uint8_t base, uint32_t value) {
     return (struct lsk_op){.target = target, .base = base, .value = value};
 }
 
-static bool shift_or_add(const struct site *site, uint32_t instruction) {
+static bool shift_or_add(struct site *site, uint32_t instruction) {
     struct lsk_op fields = three_registers(instruction);
     const enum shift kind = bits(instruction, 11, 2);
     if (kind != ROR) {
@@ -28,7 +28,7 @@ static bool shift_or_add(const struct site *site, uint32_t instruction) {
                                bits(instruction, 10, 1) != 0 ? IMMEDIATE : REGISTER, fields);
 }
 
-static bool with_low_registers(const struct site *site, uint32_t instruction) {
+static bool with_low_registers(struct site *site, uint32_t instruction) {
     enum {
         SHIFT_LEFT = 2,
         SHIFT_SIGNED = 4,
@@ -57,7 +57,7 @@ static bool with_low_registers(const struct site *site, uint32_t instruction) {
                                (struct lsk_op){.target = first, .base = first, .index = second});
 }
 
-static bool with_high_registers(const struct site *site, uint32_t instruction) {
+static bool with_high_registers(struct site *site, uint32_t instruction) {
     static const enum operation operations[] = {ADD, CMP, MOV};
     const uint32_t opcode = bits(instruction, 8, 2);
     const uint8_t first = (uint8_t)(bits(instruction, 0, 3) | bits(instruction, 7, 1) << 3);
@@ -74,7 +74,7 @@ static bool with_high_registers(const struct site *site, uint32_t instruction) {
         (struct lsk_op){.target = first, .base = first, .index = second, .value = site->pc});
 }
 
-static bool transfer_at_offset(const struct site *site, uint32_t instruction, enum access store,
+static bool transfer_at_offset(struct site *site, uint32_t instruction, enum access store,
                                uint32_t size) {
     struct lsk_op fields = three_registers(instruction);
     fields.value = size * bits(instruction, 6, 5);
@@ -82,7 +82,7 @@ static bool transfer_at_offset(const struct site *site, uint32_t instruction, en
                               fields);
 }
 
-static bool with_stack(const struct site *site, uint32_t instruction) {
+static bool with_stack(struct site *site, uint32_t instruction) {
     enum {
         ADJUST = 0x0,
         PUSH = 0x4,
@@ -106,7 +106,7 @@ static bool with_stack(const struct site *site, uint32_t instruction) {
     return lsk_build_deferral(site);
 }
 
-static bool call(const struct site *site, uint32_t instruction, uint32_t next) {
+static bool call(struct site *site, uint32_t instruction, uint32_t next) {
     enum {
         SECOND_HALF = 0x1F,
     };
@@ -119,7 +119,7 @@ static bool call(const struct site *site, uint32_t instruction, uint32_t next) {
                : lsk_build_operation(site, MOV, false, IMMEDIATE, with_offset(ARM_LR, 0, link));
 }
 
-bool lsk_decode_thumb(const struct site *site, uint32_t instruction, uint32_t next) {
+bool lsk_decode_thumb(struct site *site, uint32_t instruction, uint32_t next) {
     static const enum operation with_immediate[] = {MOV, CMP, ADD, SUB};
     const uint32_t low = bits(instruction, 0, 8);
     const uint8_t named = low_register(instruction, 8);

@@ -116,7 +116,7 @@ static void guard_and_set_pc(LSK_OP_PARAMETERS) {
     GUARDS[op[1].detail](LSK_OP_ARGUMENTS);
 }
 
-void lsk_build_guard(const struct site *site, enum condition condition, bool reads_pc) {
+void lsk_build_guard(struct site *site, enum condition condition, bool reads_pc) {
     if (condition != AL || reads_pc) {
         site->op[1] =
             (struct lsk_op){.run = site->op->run, .value = site->pc, .detail = (uint8_t)condition};
@@ -125,7 +125,7 @@ void lsk_build_guard(const struct site *site, enum condition condition, bool rea
 }
 
 /* False if the target has no op. */
-static bool aim(const struct site *site, uint32_t target) {
+static bool aim(struct site *site, uint32_t target) {
     const struct lsk_sprint *s = site->sprint;
     if (target - s->track.start >= s->track.size) {
         return false;
@@ -140,7 +140,7 @@ static bool aim(const struct site *site, uint32_t target) {
     return true;
 }
 
-bool lsk_build_branch(const struct site *site, enum condition condition, uint32_t target) {
+bool lsk_build_branch(struct site *site, enum condition condition, uint32_t target) {
     if (!aim(site, target)) {
         return lsk_build_deferral(site);
     }
@@ -172,7 +172,7 @@ static void call_in_thumb(LSK_OP_PARAMETERS) {
     go_to(gba, target_of(op), left - s->track.pace.fetch - s->track.pace.branch, r);
 }
 
-bool lsk_build_call(const struct site *site, uint32_t target) {
+bool lsk_build_call(struct site *site, uint32_t target) {
     if (!aim(site, target)) {
         return lsk_build_deferral(site);
     }
@@ -180,7 +180,7 @@ bool lsk_build_call(const struct site *site, uint32_t target) {
     return true;
 }
 
-bool lsk_build_call_from_link(const struct site *site, uint32_t offset) {
+bool lsk_build_call_from_link(struct site *site, uint32_t offset) {
     *site->op = (struct lsk_op){.run = call_from_link, .value = offset};
     return false;
 }
@@ -193,7 +193,7 @@ static void exchange_in_arm(LSK_OP_PARAMETERS) {
     jump(LSK_OP_ARGUMENTS, ARM, r[op->index], gba->sprint.track.pace.fetch);
 }
 
-bool lsk_build_exchange(const struct site *site, uint8_t index) {
+bool lsk_build_exchange(struct site *site, uint8_t index) {
     *site->op = (struct lsk_op){
         .run = site->width == THUMB ? exchange_in_thumb : exchange_in_arm,
         .index = index,
@@ -205,7 +205,7 @@ static void exchange_to_constant(LSK_OP_PARAMETERS) {
     lsk_sprint_jump_far(LSK_OP_ARGUMENTS, op->value, gba->sprint.track.pace.fetch);
 }
 
-bool lsk_build_exchange_to(const struct site *site, uint32_t target) {
+bool lsk_build_exchange_to(struct site *site, uint32_t target) {
     *site->op = (struct lsk_op){.run = exchange_to_constant, .value = target};
     return false;
 }

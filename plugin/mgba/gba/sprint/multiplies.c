@@ -48,7 +48,7 @@ static void multiply_long(LSK_OP_PARAMETERS) {
     finish(LSK_OP_ARGUMENTS, ARM, multiply_cycles(gba, op, second, is_signed, 1 + accumulates));
 }
 
-bool lsk_build_multiply(const struct site *site, bool accumulates, struct lsk_op fields) {
+bool lsk_build_multiply(struct site *site, bool accumulates, struct lsk_op fields) {
     *site->op = fields;
     site->op->run = site->width == THUMB ? multiply_in_thumb
                     : accumulates        ? multiply_and_add
@@ -56,7 +56,7 @@ bool lsk_build_multiply(const struct site *site, bool accumulates, struct lsk_op
     return true;
 }
 
-bool lsk_build_long_multiply(const struct site *site, bool is_signed, bool accumulates,
+bool lsk_build_long_multiply(struct site *site, bool is_signed, bool accumulates,
                              struct lsk_op fields) {
     *site->op = fields;
     site->op->run = multiply_long;

@@ -15,10 +15,10 @@ void lsk_op_defer(LSK_OP_PARAMETERS) {
     gba->sprint.defers = true;
 }
 
-void lsk_op_decode(LSK_OP_PARAMETERS) {
-    const struct lsk_sprint *s = &gba->sprint;
+/* Returns the copies of the op's function, or NULL. */
+static lsk_op_function *const *decode(const struct lsk_sprint *s, const struct lsk_op *op) {
     const uint32_t offset = offset_of(s, op);
-    const struct site site = {s, &s->track.ops[offset / 2], s->track.width, pc_at(s, op)};
+    struct site site = {s, &s->track.ops[offset / 2], s->track.width, pc_at(s, op), NULL};
     const uint32_t word = read_bytes(s->track.bytes + offset, 4);
     bool goes_on = false;
     if (offset + 2 * s->track.width >= s->track.size ||
@@ -33,6 +33,23 @@ void lsk_op_decode(LSK_OP_PARAMETERS) {
     }
     lsk_code_note_op(s->track.code, op);
     lsk_code_mark(s->track.code, s->track.bytes, offset, (goes_on ? 3 : 1) * s->track.width);
+    return site.copies;
+}
+
+G_GNUC_NO_INLINE static void decode_pair(const struct lsk_sprint *s, struct lsk_op *op) {
+    lsk_op_function *const *copies = decode(s, op);
+    if (copies == NULL) {
+        return;
+    }
+    if (op[1].run == lsk_op_decode) {
+        decode(s, op + 1);
+    }
+    const uint32_t rank = lsk_code_rank(s->track.code, op->run, op[1].run);
+    op->run = rank < LSK_COPIES ? copies[rank] : op->run;
+}
+
+void lsk_op_decode(LSK_OP_PARAMETERS) {
+    decode_pair(&gba->sprint, (struct lsk_op *)op);
     op->run(LSK_OP_ARGUMENTS);
 }
 

@@ -21,7 +21,7 @@ static void read_saved_status(LSK_OP_PARAMETERS) {
     finish(LSK_OP_ARGUMENTS, ARM, gba->sprint.track.pace.fetch);
 }
 
-bool lsk_build_status_read(const struct site *site, bool saved, uint8_t target) {
+bool lsk_build_status_read(struct site *site, bool saved, uint8_t target) {
     *site->op = (struct lsk_op){.run = saved ? read_saved_status : read_status, .target = target};
     return true;
 }
@@ -60,8 +60,8 @@ static void write_status(LSK_OP_PARAMETERS) {
     finish(gba, op, find_end(gba), r, ARM, gba->sprint.track.pace.fetch);
 }
 
-bool lsk_build_status_write(const struct site *site, bool saved, uint32_t mask,
-                            enum operand operand, struct lsk_op fields) {
+bool lsk_build_status_write(struct site *site, bool saved, uint32_t mask, enum operand operand,
+                            struct lsk_op fields) {
     *site->op = fields;
     site->op->run = saved ? write_saved_status : write_status;
     site->op->target = (uint8_t)bits(mask, 3, 1);

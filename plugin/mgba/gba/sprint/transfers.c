@@ -178,7 +178,7 @@ static LSK_INLINE uint32_t find_address(const struct lsk_sprint *s, const struct
     X(ARM, access, THEN_OFFSET) X(ARM, access, MOVED_BY_OFFSET) X(ARM, access, AT_ANY)
 
 #define DEFINE(width, access, addressing)                                                          \
-    static void width##_##access##_##addressing(LSK_OP_PARAMETERS) {                               \
+    static LSK_INLINE void width##_##access##_##addressing(LSK_OP_PARAMETERS) {                    \
         const uint32_t value = writes(access) ? r[op->target] : 0;                                 \
         transfer(LSK_OP_ARGUMENTS, width, access, find_address(&gba->sprint, op, r, addressing),   \
                  value, far_##access);                                                             \
@@ -201,6 +201,9 @@ static LSK_INLINE uint32_t find_address(const struct lsk_sprint *s, const struct
 EACH_ACCESS(DEFINE_FORMS)
 
 static lsk_op_function *const FUNCTIONS[2][ACCESSES][ADDRESSINGS] = {EACH_ACCESS(LIST_FORMS)};
+
+LSK_DEFINE_COPIES(WORD_LOADS, THUMB_LOAD_WORD_AT_OFFSET)
+LSK_DEFINE_COPIES(WORD_STORES, THUMB_STORE_WORD_AT_OFFSET)
 /* clang-format on */
 
 /* An interrupt's vector or a table of cases, which lie in plain memory. */
@@ -217,11 +220,14 @@ static void load_and_jump(LSK_OP_PARAMETERS) {
                  access_cycles(&gba->sprint, op, address, wait));
 }
 
-bool lsk_build_transfer(const struct site *site, enum access access, enum addressing addressing,
+bool lsk_build_transfer(struct site *site, enum access access, enum addressing addressing,
                         struct lsk_op fields) {
     *site->op = fields;
     if (fields.target != ARM_PC) {
         site->op->run = FUNCTIONS[site->width == THUMB][access][addressing];
+        if (site->width == THUMB && addressing == AT_OFFSET && size_of(access) == 4) {
+            site->copies = writes(access) ? WORD_STORES : WORD_LOADS;
+        }
         return true;
     }
     if (access != LOAD_WORD || addressing > AT_SCALED) {
@@ -234,7 +240,7 @@ bool lsk_build_transfer(const struct site *site, enum access access, enum addres
 
 /* clang-format off */
 #define DEFINE_LITERALS(width)                                                                     \
-    static void load_from_rom_in_##width(LSK_OP_PARAMETERS) {                                      \
+    static LSK_INLINE void load_from_rom_in_##width(LSK_OP_PARAMETERS) {                           \
         r[op->target] = op->value;                                                                 \
         finish(LSK_OP_ARGUMENTS, width, gba->sprint.track.pace.literal);                               \
     }                                                                                              \
@@ -244,9 +250,10 @@ bool lsk_build_transfer(const struct site *site, enum access access, enum addres
 
 DEFINE_LITERALS(THUMB)
 DEFINE_LITERALS(ARM)
+LSK_DEFINE_COPIES(ROM_LOADS, load_from_rom_in_THUMB)
 /* clang-format on */
 
-bool lsk_build_literal(const struct site *site, uint8_t target, uint32_t address) {
+bool lsk_build_literal(struct site *site, uint8_t target, uint32_t address) {
     const struct lsk_sprint *s = site->sprint;
     const uint32_t offset = address - s->track.start;
     const bool is_thumb = site->width == THUMB;
@@ -254,6 +261,7 @@ bool lsk_build_literal(const struct site *site, uint8_t target, uint32_t address
     if (s->track.start == BASE_CART0 && offset >= HEADER_BYTES && offset < s->track.size &&
         offset % 4 == 0) {
         site->op->run = is_thumb ? load_from_rom_in_THUMB : load_from_rom_in_ARM;
+        site->copies = is_thumb ? ROM_LOADS : NULL;
         site->op->value = read_bytes(s->track.bytes + offset, 4);
         lsk_code_mark(s->track.code, s->track.bytes, offset, 4);
     } else {
