@@ -1,8 +1,7 @@
+/* The keys that say what is checked, and the names in them. */
 #include "scenario/scenario.h"
 
 #include "base/hazard.h"
-
-#include <string.h>
 
 enum {
     DEFAULT_TIMEOUT_SECONDS = 5,
@@ -72,9 +71,9 @@ static bool read_symbols(struct lsk_scenario *scenario, GError **error) {
 /* Memory that cannot differ would make a check that cannot fail. */
 static bool check_place(const struct lsk_scenario *scenario, const char *where,
                         const struct lsk_place *place, enum lsk_memory_kind least, GError **error) {
-    if (place->size == 0 || place->size > LSK_MAX_SYNC_BYTES) {
+    if (place->size == 0 || place->size > LSK_MAX_PLACE_BYTES) {
         return lsk_fail(error, "%s has %u bytes: give from 1 to %d, as %s:BYTES", where,
-                        place->size, LSK_MAX_SYNC_BYTES, where);
+                        place->size, LSK_MAX_PLACE_BYTES, where);
     }
     const enum lsk_memory_kind kind =
         lsk_memory_kind(scenario->platform, place->address.offset, place->size);

@@ -5,10 +5,6 @@
 #include "scenario/settings.h"
 #include "symbols/live.h"
 
-enum {
-    LSK_MAX_SYNC_BYTES = 1 << 20,
-};
-
 /* A WHERE. Consoles with ROMs of their own may keep it in different places, of one size. */
 struct lsk_variable {
     const char *where; /* as typed; NULL if not given */

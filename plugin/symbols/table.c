@@ -4,8 +4,6 @@
 #include "symbols/elf.h"
 #include "symbols/sizes.h"
 
-#include <string.h>
-
 struct constant {
     int64_t value;
     bool is_ambiguous;

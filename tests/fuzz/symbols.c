@@ -38,7 +38,8 @@ static void try_file(enum lsk_platform platform, const char *rom_path, const cha
                      size_t size) {
     GError *error = NULL;
     struct lsk_symbols *symbols = fuzz_open_symbols(platform, rom_path, path, &error);
-    if (!fuzz_accepted(symbols != NULL, &error)) {
+    fuzz_accepted(symbols != NULL, &error);
+    if (symbols == NULL) {
         return;
     }
     int64_t value = 0;

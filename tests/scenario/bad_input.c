@@ -1,8 +1,6 @@
 /* Bad input is refused with the place and the cure. */
 #include "refusals.h"
 
-#include <string.h>
-
 static void a_bad_file_names_the_place(UNUSED_STATE) {
     static const char *const cases[][2] = {
         {"drop: 5\n", "bad.yaml:2:7: drop: '5' needs a percent sign"},
@@ -122,6 +120,7 @@ static void a_damaged_campaign_never_passes(UNUSED_STATE) {
     static const char *const edits[] = {"3s/verdict/verdct/", "3s/,.*//", "3{N;s/\\n//}"};
     g_autoptr(outcome) whole =
         shell("linksoak soak halts.gb --frames 9 --seeds 3 --jobs 1 --never false --out whole");
+    assert_string_equal(whole->err, "");
     for (size_t index = 0; index < G_N_ELEMENTS(edits); index++) {
         g_autofree char *command =
             g_strdup_printf("mkdir -p hurt && sed '%s' whole/runs.jsonl >hurt/runs.jsonl && "

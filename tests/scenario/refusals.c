@@ -3,9 +3,9 @@
 #include <string.h>
 
 int copy_roms(UNUSED_STATE) {
-    g_autoptr(outcome) result = shell(
-        "cp \"$PROBES\"/halts.* . && cp halts.gb ram.gb && "
-        "printf '\\x1B\\0\\3' | dd of=ram.gb bs=1 seek=$((0x147)) conv=notrunc status=none");
+    g_autoptr(outcome) result =
+        shell("cp \"$PROBES\"/halts.* . && cp halts.gb ram.gb && "
+              "printf '\\x1B\\0\\3' | dd of=ram.gb bs=1 seek=$((0x147)) conv=notrunc status=none");
     return result->status;
 }
 

@@ -72,8 +72,8 @@ static void presses_come_back(UNUSED_STATE) {
 }
 
 static void any_value_survives_a_file(UNUSED_STATE) {
-    static const char *const pieces[] = {"a", ": ", " #", "'", "\"", "[", "\n", "\u00e9",
-                                         "-", "*",  "\\", " ", "&",  "!", "%",  "\t", "~", "null"};
+    static const char *const pieces[] = {"a", ": ", " #", "'", "\"", "[", "\n", "\u00e9", "-",
+                                         "*", "\\", " ",  "&", "!",  "%", "\t", "~",      "null"};
     g_autoptr(GRand) random = g_rand_new_with_seed(4);
     g_autofree char *path = scratch_path("any.yaml");
     for (uint32_t round = 0; round < ROUNDS / 20; round++) {
@@ -100,8 +100,10 @@ static void results_come_back(UNUSED_STATE) {
     static const char *const pieces[] = {"a", "\"", "\\", "\n", "\u00e9", "/", "}", "\x1B"};
     g_autoptr(GRand) random = g_rand_new_with_seed(5);
     for (uint32_t round = 0; round < ROUNDS; round++) {
-        struct lsk_result result = {.run = any_number(random), .seed = any_number(random),
-                                    .digest = any_number(random), .time = any_number(random)};
+        struct lsk_result result = {.run = any_number(random),
+                                    .seed = any_number(random),
+                                    .digest = any_number(random),
+                                    .time = any_number(random)};
         g_autofree char *text = babble(random, pieces, G_N_ELEMENTS(pieces));
         lsk_result_set_verdict(&result, round % LSK_VERDICT_COUNT, text, text);
         result.faults[round % LSK_FAULT_KIND_COUNT] = any_number(random);
@@ -121,10 +123,8 @@ static void results_come_back(UNUSED_STATE) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(times_mean_what_they_say),
-        cmocka_unit_test(quantities_come_back),
-        cmocka_unit_test(presses_come_back),
-        cmocka_unit_test(any_value_survives_a_file),
+        cmocka_unit_test(times_mean_what_they_say), cmocka_unit_test(quantities_come_back),
+        cmocka_unit_test(presses_come_back),        cmocka_unit_test(any_value_survives_a_file),
         cmocka_unit_test(results_come_back),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

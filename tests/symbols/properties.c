@@ -1,8 +1,6 @@
 /* Seeded round trips. tests/fuzz has damaged files and mistyped names. */
 #include "support.h"
 
-#include <string.h>
-
 enum {
     SEED = 20,
     ROUNDS = 300,

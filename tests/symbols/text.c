@@ -3,7 +3,6 @@
 #include "mgba/rom.h"
 #include "support.h"
 
-#include <string.h>
 #include <unistd.h>
 #include <utime.h>
 
