@@ -109,11 +109,13 @@ static void powered_on(struct lsk_console *console) {
 static void each_frame(struct lsk_console *console) {
     struct lsk_gb *gb = self(console);
     const uint16_t pc = gb->cpu->pc;
+    /* In the middle of a RET, mGBA's PC holds only its low byte. */
+    const bool is_returning = gb->cpu->index == (uint16_t)(gb->cpu->sp + 1);
     if (console->unheard) {
         keep_quiet(gb);
     }
     if ((pc >= GB_BASE_UNUSABLE && pc < GB_BASE_HRAM) ||
-        ((pc == RST_38_VECTOR || pc == RST_38_VECTOR + 1) &&
+        ((pc == RST_38_VECTOR || pc == RST_38_VECTOR + 1) && !is_returning &&
          gb->board->memory.romBase[RST_38_VECTOR] == RST_38_OPCODE)) {
         lsk_console_report_crash(console, LSK_CRASH_LEFT_MEMORY, pc);
     }

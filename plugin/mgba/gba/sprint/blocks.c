@@ -24,7 +24,7 @@ static LSK_INLINE bool any_set(const void *flags, uint32_t count) {
 /* The block does not cross a multiple of the watches' range. */
 static LSK_INLINE bool is_guarded(const struct lsk_gba *gba, const uint8_t *marks, uint32_t offset,
                                   uint32_t count) {
-    return any_set(marks + offset / 4, count) |
+    return any_set(marks + offset / 4, count) ||
            any_set(gba->console.write_watched + offset / LSK_WATCH_PAGE_BYTES % LSK_WATCH_PAGES,
                    count);
 }
