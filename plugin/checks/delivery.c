@@ -3,14 +3,11 @@
 #include "checks/check.h"
 #include "checks/inbox.h"
 #include "checks/pace.h"
-
-#include "mgba/memory.h"
+#include "checks/whereabouts.h"
 
 #include <inttypes.h>
 
 enum {
-    GB_SP = 4,
-    ARM_LR = 14,
     MOST_IN_FLIGHT = 1 << 20,
 };
 
@@ -78,14 +75,8 @@ static void receive_returned(void *context, struct lsk_console *console) {
 
 static void receive_called(void *context, struct lsk_console *console) {
     struct station *station = context;
-    uint32_t offset = lsk_console_register(console, ARM_LR) & ~1U;
-    if (station->delivery->check.context->scenario->platform == LSK_PLATFORM_GB) {
-        uint16_t top = 0;
-        lsk_console_read(
-            console, (struct lsk_address){lsk_console_register(console, GB_SP), LSK_BANK_MAPPED},
-            (uint8_t *)&top, sizeof top);
-        offset = GUINT16_FROM_LE(top);
-    }
+    const uint32_t offset =
+        lsk_console_return_address(console, station->delivery->check.context->scenario->platform);
     station->is_receiving = true;
     if (g_hash_table_add(station->returns, GUINT_TO_POINTER(offset))) {
         lsk_console_watch(console, &(struct lsk_watch){.address = {offset, LSK_BANK_MAPPED},

@@ -25,6 +25,7 @@ struct hang_check {
     struct lsk_check check;
     struct progress consoles[LSK_MAX_PLAYERS];
     struct lsk_ending *ending;
+    uint8_t ever_started; /* consoles */
     bool is_looking;
     lsk_time excused_until;
 };
@@ -37,6 +38,7 @@ static void note_tick(struct lsk_check *check, const struct lsk_tick *tick) {
         lsk_pace_note(&progress->pace, tick->time - progress->time);
     }
     progress->started |= !tick->restarts && tick->counts;
+    hang->ever_started |= progress->started ? lsk_player_bit(tick->player) : 0;
     progress->time = tick->time;
     progress->tick = tick->value;
 }
@@ -182,7 +184,14 @@ static void finish(struct lsk_check *check) {
     const lsk_time now = check->context->rig->link->barrier;
     uint32_t player = 0;
     const lsk_time since = stalled_since(hang, &player);
-    if (findings->game_is_over && check->context->scenario->checks.sync_while == NULL) {
+    const uint8_t still = (uint8_t)lsk_low_bits(check->context->rig->players) & ~hang->ever_started;
+    if (still != 0) {
+        g_autofree char *who = lsk_format_players(still);
+        lsk_findings_doubt(findings,
+                           "%s never started on %s, so no hang could be seen. Check --tick, and "
+                           "that the game gets into play",
+                           check->context->scenario->checks.tick.where, who);
+    } else if (findings->game_is_over && check->context->scenario->checks.sync_while == NULL) {
         lsk_findings_notice(
             findings,
             "the game came to an end: all consoles stopped at one tick, and left their play");

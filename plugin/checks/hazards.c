@@ -1,6 +1,7 @@
 /* Nothing says which words a game needs, so a skipped word is judged by the game's own habit. */
 #include "checks/hazards.h"
 
+#include "cable/modes.h"
 #include "mgba/memory.h"
 
 enum {
@@ -66,10 +67,6 @@ static void record_here(const struct seat *seat, enum lsk_hazard_kind kind,
     record(seat, kind, lsk_console_now(console), lsk_console_location(console));
 }
 
-static bool is_shifting(enum lsk_mode mode) {
-    return mode == LSK_MODE_GB || mode == LSK_MODE_NORMAL_8 || mode == LSK_MODE_NORMAL_32;
-}
-
 /* ---- Words and their interrupts ---- */
 
 static void skip_word(struct seat *seat, const struct lsk_transfer *next) {
@@ -77,7 +74,7 @@ static void skip_word(struct seat *seat, const struct lsk_transfer *next) {
     receiver->is_unread = false;
     receiver->skips++;
     if (receiver->reads < HABIT_WORDS ||
-        (is_shifting(next->mode) && receiver->reads < receiver->skips * HABIT_READS_PER_SKIP)) {
+        (lsk_mode_shifts(next->mode) && receiver->reads < receiver->skips * HABIT_READS_PER_SKIP)) {
         return;
     }
     if (receiver->acknowledged && receiver->follows_a_read) {
@@ -195,7 +192,7 @@ static void starting(void *context, struct lsk_transfer *transfer) {
         if (seat->receiver.is_unread && takes_part) {
             skip_word(seat, transfer);
         }
-        if (is_shifting(transfer->mode)) {
+        if (lsk_mode_shifts(transfer->mode)) {
             clock_slave(seat, transfer, player);
         }
     }
@@ -204,7 +201,7 @@ static void starting(void *context, struct lsk_transfer *transfer) {
 static void finished(void *context, const struct lsk_transfer *transfer) {
     struct lsk_hazards *hazards = context;
     const bool has_words = lsk_transfer_is_exchange(transfer) &&
-                           (is_shifting(transfer->mode) || transfer->mode == LSK_MODE_MULTI);
+                           (lsk_mode_shifts(transfer->mode) || transfer->mode == LSK_MODE_MULTI);
     for (uint32_t player = 0; player < hazards->rig->players; player++) {
         const bool took_part = has_words && lsk_has_player(transfer->members, player);
         hazards->seats[player].slave.is_in_session = took_part && player != transfer->owner;
@@ -248,7 +245,7 @@ static bool is_sending(struct lsk_cable *cable, uint32_t player, uint32_t addres
     for (uint32_t owner = 0; owner < cable->players; owner++) {
         is_clocked |= cable->ports[owner].clocking;
     }
-    return is_shifting(port->mode) && is_data && is_clocked && port->bits_left > 0 &&
+    return lsk_mode_shifts(port->mode) && is_data && is_clocked && port->bits_left > 0 &&
            (port->clocking || port->bits_left < (is_wide ? 32 : 8));
 }
 

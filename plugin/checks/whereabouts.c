@@ -73,6 +73,11 @@ struct lsk_whereabouts lsk_console_whereabouts(const struct lsk_console *console
     return found;
 }
 
+uint32_t lsk_console_return_address(const struct lsk_console *console, enum lsk_platform platform) {
+    return platform == LSK_PLATFORM_GB ? peek(console, lsk_console_register(console, GB_SP), 2)
+                                       : lsk_console_register(console, ARM_LR) & ~1U;
+}
+
 /* Where the call that would return to `address` leads, or zero. */
 static uint32_t arm_call_target(const struct lsk_console *console, uint32_t address) {
     const uint32_t call = arm_call_before(console, address);

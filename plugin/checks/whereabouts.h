@@ -1,10 +1,11 @@
-/* Where a console waits. A helper that only halts says nothing, so its caller stands for it. */
+/* Where a console is in its program, and how it got there. */
 #ifndef LSK_CHECKS_WHEREABOUTS_H
 #define LSK_CHECKS_WHEREABOUTS_H
 
 #include "mgba/console.h"
 #include "symbols/symbols.h"
 
+/* A helper that only halts says nothing, so its caller stands for it. */
 struct lsk_whereabouts {
     struct lsk_address code;
     struct lsk_address helper; /* where it halted, if that is not `code` */
@@ -15,6 +16,9 @@ struct lsk_whereabouts {
 struct lsk_whereabouts lsk_console_whereabouts(const struct lsk_console *console,
                                                enum lsk_platform platform,
                                                struct lsk_symbols *symbols);
+
+/* As a function is entered. */
+uint32_t lsk_console_return_address(const struct lsk_console *console, enum lsk_platform platform);
 
 /* A number for the instruction that runs and the way to it, as far as registers tell. Never zero.
  */

@@ -109,12 +109,6 @@ static bool end(lua_State *lua, int status, GError **error) {
 
 bool lsk_lua_load(lua_State *lua, const char *name, const char *text, size_t length,
                   GError **error) {
-    static const char byte_order_mark[] = "\xEF\xBB\xBF";
-    const size_t skipped = sizeof byte_order_mark - 1;
-    if (length >= skipped && memcmp(text, byte_order_mark, skipped) == 0) {
-        text += skipped;
-        length -= skipped;
-    }
     g_autofree char *chunk_name = g_strconcat("=", name, NULL);
     begin(lua);
     return end(lua, luaL_loadbufferx(lua, text, length, chunk_name, "t"), error);

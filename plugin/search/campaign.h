@@ -28,8 +28,7 @@ struct lsk_tally {
 struct lsk_group {
     enum lsk_verdict verdict;
     char *cause;
-    GPtrArray
-        *other_causes; /* of text: other members of the same state, that the same faults hit */
+    GPtrArray *other_causes; /* of text: other members of that state, hit by the same faults */
     uint64_t count;
     uint64_t first_run; /* counted from 0 */
     uint64_t seed;      /* of its shortest run, which is the one that is shrunk */

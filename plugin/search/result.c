@@ -27,8 +27,7 @@ void lsk_result_set_verdict(struct lsk_result *result, enum lsk_verdict verdict,
     g_strlcpy(result->message, message, sizeof result->message);
 }
 
-/* The rules of one kind are armed in the scenario's order, even if `faults-after` holds some back.
- */
+/* Rules of one kind are armed in the scenario's order, even if `faults-after` holds some back. */
 static uint64_t rules_fired_in(const struct lsk_run *run) {
     const GArray *given = run->scenario->rules;
     const GPtrArray *armed = run->rig->link->faults.rules;

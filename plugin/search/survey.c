@@ -1,6 +1,6 @@
 #include "search/survey.h"
 
-#include "search/trial.h"
+#include "search/pulse.h"
 
 enum job {
     JOB_AS_GIVEN,

@@ -2,6 +2,7 @@
  * forks at each case's frame, so that a case costs its horizon and not its past. */
 #include "search/sweep.h"
 
+#include "search/pulse.h"
 #include "search/survey.h"
 
 #include <inttypes.h>

@@ -35,22 +35,6 @@ void lsk_trial_play(const struct lsk_trial *trial, struct lsk_result *result);
 bool lsk_trial_write(const struct lsk_trial *trial, enum lsk_verdict expect, const char *path,
                      const char *notes, GError **error);
 
-/* Follows a run's ticks, for those who step the run themselves. */
-struct lsk_pulse {
-    struct lsk_run *run;
-    uint64_t ticks;
-    lsk_time started; /* zero until then */
-    lsk_time latest[LSK_MAX_PLAYERS];
-    lsk_time progressed; /* all consoles had a tick, and one was compared, at or after this */
-    uint64_t compared;
-};
-
-void lsk_pulse_attach(struct lsk_pulse *pulse, struct lsk_run *run);
-/* As lsk_run_step. */
-bool lsk_pulse_step(struct lsk_pulse *pulse);
-/* Plays to the run's end and through any overtime, and finishes it. */
-void lsk_pulse_finish(struct lsk_pulse *pulse, lsk_time progress_after, struct lsk_result *result);
-
 /* For a rule that is yet to be given its moment. The caller frees the text. */
 char *lsk_rule_format_unplaced(const struct lsk_rule *rule);
 

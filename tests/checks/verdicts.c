@@ -98,6 +98,8 @@ static void checking_nothing_is_inconclusive(void **console) {
     expect(duet(console, "all", FLAW_NONE, ""), "inconclusive", "No check was given");
     expect(duet(console, "all", FLAW_NONE, "--tick flaw --sync game"), "inconclusive",
            "Nothing was compared");
+    expect(duet(console, "all", FLAW_NONE, "--tick never_used --always true"), "inconclusive",
+           "never started on p1");
 }
 
 static void expect_notice(outcome *result, const char *part) {
