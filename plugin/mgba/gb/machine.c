@@ -85,6 +85,10 @@ static void powered_on(struct lsk_console *console) {
     gb->acknowledged_until = 0;
     gb->cautious_until = 0;
     const struct GBMemory *memory = &gb->board->memory;
+    /* mGBA's HuC3 reads RAM that the header may not have asked for. */
+    if (memory->mbcType == GB_HuC3 && memory->sram == NULL) {
+        gb->board->memory.mbcRead = NULL;
+    }
     struct GBVideoRenderer none;
     GBVideoDummyRendererCreate(&none);
     gb->has_renderer = gb->board->video.renderer->drawRange != none.drawRange;
