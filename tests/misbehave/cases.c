@@ -76,6 +76,7 @@ static void set_vices(struct lsk_settings *settings, const struct family *family
     }
     if (g_rand_boolean(random)) {
         set(settings, "tick", "deeds");
+        set(settings, "timeout", "50ms");
     }
 }
 
