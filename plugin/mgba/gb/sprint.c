@@ -54,7 +54,7 @@ struct sprint {
 };
 
 static LSK_INLINE uint16_t pair(const struct sprint *s, uint32_t index) {
-    return index == SP ? s->sp : (uint16_t)(s->r[2 * index] << 8 | s->r[2 * index + 1]);
+    return (uint16_t)(index == SP ? s->sp : s->r[2 * index] << 8 | s->r[2 * index + 1]);
 }
 
 static LSK_INLINE void set_pair(struct sprint *s, uint32_t index, uint32_t value) {

@@ -140,7 +140,7 @@ static LSK_INLINE uint32_t shift(enum shift kind, uint32_t value, uint32_t amoun
         return value;
     }
     if (amount < 32) {
-        *carry = (kind == LSL ? value >> (32 - amount) : value >> (amount - 1)) & 1;
+        *carry = (uint8_t)bits(value, kind == LSL ? 32 - amount : amount - 1, 1);
         return kind == LSL   ? value << amount
                : kind == LSR ? value >> amount
                              : (uint32_t)((int32_t)value >> amount);

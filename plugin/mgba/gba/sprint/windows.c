@@ -58,9 +58,10 @@ static struct lsk_window *open_window(struct lsk_gba *gba, uint32_t region, void
 }
 
 static struct lsk_pace find_pace(const struct GBAMemory *memory, uint32_t region, bool is_thumb) {
-    const int32_t next = (is_thumb ? memory->waitstatesSeq16 : memory->waitstatesSeq32)[region];
+    const int32_t next =
+        (uint8_t)(is_thumb ? memory->waitstatesSeq16 : memory->waitstatesSeq32)[region];
     const int32_t first =
-        (is_thumb ? memory->waitstatesNonseq16 : memory->waitstatesNonseq32)[region];
+        (uint8_t)(is_thumb ? memory->waitstatesNonseq16 : memory->waitstatesNonseq32)[region];
     const bool prefetches = region == REGION_CART0 && memory->prefetch;
     const int32_t saved = memory->waitstatesNonseq16[region] - memory->waitstatesSeq16[region];
     const int32_t access = first + 1;
