@@ -55,6 +55,11 @@ static uint8_t load8(struct SM83Core *cpu, uint16_t address) {
             land_leaps(gb, address);
         }
         gb->console.spin.watching &= !moves_on_its_own(address);
+        /* Where a cartridge has no RAM, mGBA gives DMA the last opcode, which sprints do not keep.
+         */
+        if (gb->board->cpuBlocked) {
+            gb->board->memory.cartBus = UINT8_MAX;
+        }
         return gb->memory.load8(cpu, address);
     }
     struct lsk_console *console = &gb->console;
