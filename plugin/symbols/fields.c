@@ -24,6 +24,12 @@ static void clear_field(void *field) {
     g_free(((struct lsk_field *)field)->name);
 }
 
+/* Its name means what it refers to, and not its own bytes. */
+static bool is_reference(struct lsk_symbols *symbols, const struct lsk_symbol *symbol) {
+    const struct lsk_type *type = lsk_place_of(symbols, symbol).type;
+    return type && type->is_reference;
+}
+
 /* The place's own label, an inner one, an address, or the WHERE and an offset. */
 static char *byte_name(const struct walk *walk, uint32_t offset) {
     const struct lsk_place *place = walk->place;
@@ -38,7 +44,8 @@ static char *byte_name(const struct walk *walk, uint32_t offset) {
     const struct lsk_symbol *label = place->symbols && !place->indirections
                                          ? lsk_table_symbol_at(place->symbols, address, false)
                                          : NULL;
-    if (label && label->address.offset >= place->address.offset && label->size < place->size) {
+    if (label && label->address.offset >= place->address.offset && label->size < place->size &&
+        !is_reference(place->symbols, label)) {
         g_autofree char *name = lsk_name_of(place->symbols, label);
         return label->size == 1 || label->extent == LSK_EXTENT_OPEN
                    ? g_steal_pointer(&name)

@@ -17,7 +17,7 @@ bool lsk_is_end_label(const char *name) {
     return end_label_stem(name) > 0;
 }
 
-static uint32_t end_of_memory(enum lsk_platform platform, uint32_t offset) {
+uint32_t lsk_end_of_memory(enum lsk_platform platform, uint32_t offset) {
     static const uint32_t gb_ends[] = {0x4000, 0x8000, 0xA000, 0xC000, 0xE000,
                                        0xFE00, 0xFF00, 0xFF80, 0xFFFF};
     if (platform == LSK_PLATFORM_GBA) {
@@ -33,7 +33,7 @@ static uint32_t end_of_memory(enum lsk_platform platform, uint32_t offset) {
 
 bool lsk_can_end(enum lsk_platform platform, struct lsk_address start, struct lsk_address end) {
     return start.offset < end.offset &&
-           (start.bank == end.bank || end.offset == end_of_memory(platform, start.offset));
+           (start.bank == end.bank || end.offset == lsk_end_of_memory(platform, start.offset));
 }
 
 static int compare_addresses(const void *left, const void *right) {
@@ -97,7 +97,7 @@ static void size_by_end_label(const struct lsk_symbols *symbols, const struct ls
         struct lsk_symbol *head = lsk_table_namesakes(symbols, name);
         if (head && head->extent != LSK_EXTENT_EXACT && !head->is_code &&
             lsk_can_end(symbols->platform, head->address, end->address) &&
-            end->address.offset <= end_of_memory(symbols->platform, head->address.offset)) {
+            end->address.offset <= lsk_end_of_memory(symbols->platform, head->address.offset)) {
             head->size = end->address.offset - head->address.offset;
             head->extent = LSK_EXTENT_GROUP;
         }
@@ -125,7 +125,7 @@ void lsk_guess_sizes(struct lsk_symbols *symbols) {
                    0) {
             next++;
         }
-        uint32_t limit = end_of_memory(symbols->platform, start->offset);
+        uint32_t limit = lsk_end_of_memory(symbols->platform, start->offset);
         bool in_section = end < symbols->section_ends->len && ends[end].bank == start->bank &&
                           ends[end].offset <= limit;
         size_by_followers(labels, i, next, in_section ? ends[end].offset : limit, in_section);

@@ -15,6 +15,8 @@ const struct lsk_symbol *lsk_rival_label(const struct lsk_symbols *symbols,
 bool lsk_has_local_labels(const struct lsk_symbols *symbols, const struct lsk_symbol *symbol);
 bool lsk_is_end_label(const char *name);
 
+/* One past the last byte of the memory, or bank, that holds `offset`. */
+uint32_t lsk_end_of_memory(enum lsk_platform platform, uint32_t offset);
 /* Whether `end` lies after `start` in its bank. One past a memory's last byte is in no bank of it.
  */
 bool lsk_can_end(enum lsk_platform platform, struct lsk_address start, struct lsk_address end);

@@ -197,6 +197,11 @@ static bool check_size(const struct lsk_place *place, GError **error) {
     if ((uint64_t)place->address.offset + (place->indirections ? 1 : place->size) > memory_end) {
         return lsk_fail(error, "it runs past the console's last address, 0x%X", memory_end - 1);
     }
+    uint32_t bank_end = lsk_end_of_memory(place->symbols->platform, place->address.offset);
+    if (place->address.bank != LSK_BANK_MAPPED && !place->indirections &&
+        place->address.offset + place->size > bank_end) {
+        return lsk_fail(error, "it runs past its bank's last address, 0x%X", bank_end - 1);
+    }
     return !place->size_is_guessed || check_guess(place, error);
 }
 

@@ -40,6 +40,7 @@ static void addresses_need_no_symbols(void **state) {
     assert_refused(symbols, "0xC000", "its size");
     assert_refused(symbols, "3:0xD000", "its size");
     assert_refused(symbols, "0xC000:0", "no size");
+    assert_refused(symbols, "03:D001:5016", "its bank's last address, 0xDFFF");
     assert_refused(symbols, "0xFFFF:2", "last address");
     assert_refused(symbols, "0x10000C000:1", "an address");
     assert_refused(symbols, "2:0xC000:1", "no bank 2");
