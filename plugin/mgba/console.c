@@ -52,6 +52,7 @@ void lsk_consoles_run(struct lsk_link *link, struct lsk_console *const *consoles
         struct lsk_console *console = consoles[player];
         if (console != NULL) {
             console->peers = consoles;
+            console->spin.watching = false; /* a script or the host may have changed its memory */
             if (console->machine->distrust != NULL) {
                 console->machine->distrust(console);
             }
