@@ -5,26 +5,45 @@ enum {
     LOCK_CLOCKS = 32,
 };
 
-uint32_t lsk_probe_parting(const struct lsk_meetings *meetings, uint32_t cell, uint32_t streak) {
-    const struct lsk_recording *recording = meetings->recording;
-    struct lsk_trail trails[LSK_MAX_PLAYERS] = {0};
+static void start_trails(const struct lsk_recording *recording, uint32_t cell,
+                         struct lsk_trail *trails) {
     for (uint32_t player = 0; player < recording->players; player++) {
         trails[player] = lsk_diary_trail(recording->diaries[player], cell);
     }
+}
+
+static inline bool differs_at(const struct lsk_meetings *meetings, uint32_t index,
+                              struct lsk_trail *trails) {
+    const lsk_time *times = lsk_meeting_at(meetings, index)->times;
+    const uint8_t first = lsk_trail_at(&trails[0], times[0]);
+    bool differs = false;
+    for (uint32_t player = 1; player < meetings->recording->players; player++) {
+        differs = differs || lsk_trail_at(&trails[player], times[player]) != first;
+    }
+    return differs;
+}
+
+uint32_t lsk_probe_parting(const struct lsk_meetings *meetings, uint32_t cell, uint32_t streak) {
+    struct lsk_trail trails[LSK_MAX_PLAYERS] = {0};
+    start_trails(meetings->recording, cell, trails);
     uint32_t in_a_row = 0;
     for (uint32_t index = 0; index < meetings->list->len; index++) {
-        const lsk_time *times = lsk_meeting_at(meetings, index)->times;
-        const uint8_t first = lsk_trail_at(&trails[0], times[0]);
-        bool differs = false;
-        for (uint32_t player = 1; player < recording->players; player++) {
-            differs = differs || lsk_trail_at(&trails[player], times[player]) != first;
-        }
-        in_a_row = differs ? in_a_row + 1 : 0;
+        in_a_row = differs_at(meetings, index, trails) ? in_a_row + 1 : 0;
         if (in_a_row == streak) {
             return index + 1 - streak;
         }
     }
     return LSK_NO_MEETING;
+}
+
+uint32_t lsk_probe_disagreements(const struct lsk_meetings *meetings, uint32_t cell) {
+    struct lsk_trail trails[LSK_MAX_PLAYERS] = {0};
+    start_trails(meetings->recording, cell, trails);
+    uint32_t count = 0;
+    for (uint32_t index = 0; index < meetings->list->len; index++) {
+        count += differs_at(meetings, index, trails);
+    }
+    return count;
 }
 
 bool lsk_probe_is_equal_until(const struct lsk_meetings *meetings, uint32_t cell, lsk_time time) {

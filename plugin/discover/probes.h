@@ -10,6 +10,8 @@
 /* The first meeting that begins `streak` in a row at which the consoles disagree on it. */
 uint32_t lsk_probe_parting(const struct lsk_meetings *meetings, uint32_t cell, uint32_t streak);
 
+/* At how many meetings they disagree on it. */
+uint32_t lsk_probe_disagreements(const struct lsk_meetings *meetings, uint32_t cell);
 bool lsk_probe_is_equal_until(const struct lsk_meetings *meetings, uint32_t cell, lsk_time time);
 /* Whether it changed on the first console within a tick or so of that meeting. */
 bool lsk_probe_changes_near(const struct lsk_meetings *meetings, uint32_t cell, uint32_t meeting);

@@ -167,8 +167,22 @@ static bool runs_on_apart(const struct lsk_sharing *sharing, uint32_t cell) {
     }
     return finding->standing == LSK_STANDING_DRIVEN && sharing->resumes &&
            4 * finding->activity.locked_after >= 3 * finding->activity.changes &&
-           mean_offset(&finding->activity) <= 8 * few_statements(sharing) &&
+           mean_offset(&finding->activity) <= 3 * few_statements(sharing) &&
            locked >= finding->activity.locked_after + LSK_LIVELY_CHANGES;
+}
+
+/* Sound and sprites are set anew by the next event. State that has come apart never mends. */
+static bool is_far_split(const struct lsk_sharing *sharing, uint32_t cell) {
+    bool splits = (sharing->cells[cell].in_step || runs_on_apart(sharing, cell)) &&
+                  begins_in_step(sharing, cell);
+    for (uint32_t index = 0; splits && index < sharing->recordings; index++) {
+        const struct lsk_meetings *meetings = &sharing->meetings[index];
+        if (lsk_has_recording(sharing->cells[cell].parted, index)) {
+            const uint32_t since = meetings->list->len - lsk_probe_parting(meetings, cell, 1);
+            splits = lsk_probe_disagreements(meetings, cell) >= since - since / 16;
+        }
+    }
+    return splits;
 }
 
 void lsk_find_splits(struct lsk_sharing *sharing) {
@@ -179,10 +193,9 @@ void lsk_find_splits(struct lsk_sharing *sharing) {
             finding->split = wakes_alone(sharing, cell);
             finding->standing = finding->split ? LSK_STANDING_SHARED : finding->standing;
         } else {
-            finding->split =
-                finding->parted != 0 && finding->standing >= LSK_STANDING_SHARED &&
-                (finding->in_step || is_by_state(sharing, cell) || runs_on_apart(sharing, cell)) &&
-                stays_apart(sharing, cell) && was_state(sharing, cell);
+            finding->split = finding->parted != 0 && finding->standing >= LSK_STANDING_SHARED &&
+                             (is_by_state(sharing, cell) || is_far_split(sharing, cell)) &&
+                             stays_apart(sharing, cell) && was_state(sharing, cell);
         }
         sharing->desynced |= finding->split ? finding->parted : 0;
     }

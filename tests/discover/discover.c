@@ -71,6 +71,14 @@ static void catches_cable_clash_under_drops(UNUSED_STATE) {
     assert_trustworthy(found, "--latency 2ms --jitter 1ms", "--fault 'drop rate=2% from=3s'");
 }
 
+/* A sound that only one console has begun follows the keys too, and lies far from the state. */
+static void takes_no_sound_for_state(UNUSED_STATE) {
+    g_autoptr(outcome) found = shell("linksoak discover \"$ROMS\"/clash-classic.gb --press "
+                                     "p1:START@60 --press p2:START@61 --seeds 1 --jobs 1 --json");
+    assert_verdict(found, "pass");
+    assert_string_equal(syncs(found), "[\"game\"]");
+}
+
 static void says_when_nothing_is_shared(UNUSED_STATE) {
     static const char *const roms[] = {"chat", "tally"};
     for (size_t index = 0; index < G_N_ELEMENTS(roms); index++) {
@@ -225,6 +233,7 @@ int main(void) {
         cmocka_unit_test(follows_a_restarting_byte_into_a_bank),
         cmocka_unit_test(finds_the_state_of_a_program_that_plays_by_itself),
         cmocka_unit_test(catches_cable_clash_under_drops),
+        cmocka_unit_test(takes_no_sound_for_state),
         cmocka_unit_test(says_when_nothing_is_shared),
         cmocka_unit_test(says_when_the_consoles_never_link),
         cmocka_unit_test(does_not_refine_a_real_desync_away),
