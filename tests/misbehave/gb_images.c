@@ -73,9 +73,8 @@ static void put_instruction(struct writer *writer) {
             0x3C);
     } else if ((opcode & 0xCF) == 0x01 || opcode == 0x08 || (opcode & 0xEF) == 0xEA) {
         PUT(writer, opcode, WORD(address));
-    } else if ((opcode & 0x47) == 0x06 && opcode < 0x40) {
-        PUT(writer, opcode, (uint8_t)g_rand_int(random));
-    } else if ((opcode & 0xC7) == 0xC6 || (opcode & 0xE7) == 0xE0 || opcode == 0xCB) {
+    } else if ((opcode & 0xC7) == 0x06 || (opcode & 0xC7) == 0xC6 || (opcode & 0xE7) == 0xE0 ||
+               opcode == 0xCB) {
         PUT(writer, opcode, (uint8_t)g_rand_int(random));
     } else {
         PUT(writer, opcode);
