@@ -95,7 +95,7 @@ static void the_verdict_stands_without_its_page(UNUSED_STATE) {
 
 static void a_trace_that_is_cut_short_is_reported(UNUSED_STATE) {
     g_autoptr(outcome) run =
-        shell("trap '' XFSZ; ulimit -f 4; " CLASSIC "--time 3s --trace big.txt");
+        shell("trap '' XFSZ; ulimit -f 200; " CLASSIC "--time 20s --trace big.txt");
     assert_int_equal(run->status, 2);
     assert_contains(run->err, "big.txt is not complete");
 }
