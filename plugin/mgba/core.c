@@ -29,8 +29,10 @@ static struct VFile *private_copy(GBytes *bytes) {
  * grow at that. */
 static struct VFile *rom_file(GBytes *image) {
     struct VFile *file = VFileFromFD(memfd_create("rom", MFD_CLOEXEC));
-    if (file != NULL) {
-        file->write(file, g_bytes_get_data(image, NULL), g_bytes_get_size(image));
+    const gsize size = g_bytes_get_size(image);
+    if (file != NULL && file->write(file, g_bytes_get_data(image, NULL), size) != (ssize_t)size) {
+        file->close(file);
+        return NULL;
     }
     return file;
 }
