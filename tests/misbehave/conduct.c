@@ -71,6 +71,43 @@ static void a_bios_call_that_never_ends_is_a_crash(UNUSED_STATE) {
     assert_contains(text_at(result, "/message"), "0x0800001C");
 }
 
+/* A Color's ROM with no RAM, which is empty but for `code` at 0x235. */
+static void write_gb_rom(const char *name, uint8_t mapper, const uint8_t *code, size_t size) {
+    static const uint8_t header[0x50] = {0x00, 0xC3, 0x35, 0x02,         0xCE,
+                                         0xED, 0x66, 0x66, [0x43] = 0x80};
+    static uint8_t image[0x8000];
+    memset(image, 0xFF, sizeof image);
+    memcpy(image + 0x100, header, sizeof header);
+    image[0x147] = mapper;
+    memcpy(image + 0x235, code, size);
+    g_autofree char *path = scratch_path(name);
+    assert_true(g_file_set_contents(path, (const char *)image, sizeof image, NULL));
+}
+
+/* Half-way through this RET, mGBA's program counter is 0x0038, where a lost CPU ends up. */
+static void a_return_is_no_crash(UNUSED_STATE) {
+    /* call 0x23A; jr back; ret */
+    static const uint8_t code[] = {0xCD, 0x3A, 0x02, 0x18, 0xFB, 0xC9};
+    write_gb_rom("returns.gb", 0, code, sizeof code);
+    g_autoptr(outcome) result = shell("linksoak run returns.gb --frames 30 --no-report --json");
+    assert_verdict(result, "inconclusive");
+}
+
+static void cartridge_ram_that_is_not_there_may_be_read(UNUSED_STATE) {
+    static const uint8_t mappers[] = {0x00, 0xFE};
+    /* Starts DMA from 0xA000 in each horizontal blank, and then counts in b, c and d. */
+    static const uint8_t code[] = {0x3E, 0xA0, 0xE0, 0x51, 0xAF, 0xE0, 0x52, 0xE0, 0x53, 0xE0,
+                                   0x54, 0x3E, 0xBF, 0xE0, 0x55, 0x04, 0x0C, 0x14, 0x18, 0xFB};
+    static const char run[] = "linksoak run absent.gb --frames 5 --peek 0x8000:1024 --json";
+    for (size_t index = 0; index < sizeof mappers; index++) {
+        write_gb_rom("absent.gb", mappers[index], code, sizeof code);
+        g_autoptr(outcome) fast = shell("%s", run);
+        g_autoptr(outcome) reference = shell("%s --reference", run);
+        assert_verdict(fast, "inconclusive");
+        assert_string_equal(text_at(fast, "/peek"), text_at(reference, "/peek"));
+    }
+}
+
 static void a_flood_of_log_lines_makes_a_short_report(UNUSED_STATE) {
     g_autoptr(outcome) json = run_with("vandal.gba", "LEFT", "");
     assert_in_range(json_object_array_length(json_at(json, "/log")), 10, 1000);
@@ -120,6 +157,8 @@ int main(void) {
         cmocka_unit_test(stop_mode_stops_nothing),
         cmocka_unit_test(illegal_opcodes_and_wild_jumps_are_crashes),
         cmocka_unit_test(a_bios_call_that_never_ends_is_a_crash),
+        cmocka_unit_test(a_return_is_no_crash),
+        cmocka_unit_test(cartridge_ram_that_is_not_there_may_be_read),
         cmocka_unit_test(a_flood_of_log_lines_makes_a_short_report),
         cmocka_unit_test(memory_stays_flat),
     };
