@@ -9,6 +9,7 @@
 enum {
     /* Comparing for less than one part in this many of the linked time earns a notice. */
     LEAST_SHARE = 4,
+    LONGEST_GAP = 5 * LSK_CLOCKS_PER_SECOND,
 };
 
 struct lsk_evidence {
@@ -17,7 +18,7 @@ struct lsk_evidence {
     uint8_t *first_state;
     bool is_more_than_tick;
     lsk_time latest;
-    lsk_time covered; /* by ticks less than a timeout apart */
+    lsk_time covered; /* by ticks less than a timeout, and the longest gap, apart */
 };
 
 struct lsk_evidence *lsk_evidence_new(const struct lsk_check_context *context) {
@@ -50,7 +51,8 @@ void lsk_evidence_add(struct lsk_evidence *evidence, const struct lsk_tick *tick
     const struct lsk_check_context *context = evidence->context;
     if (evidence->first_state == NULL) {
         begin(evidence, tick);
-    } else if (tick->time < evidence->latest + context->scenario->checks.timeout) {
+    } else if (tick->time <
+               evidence->latest + lsk_earlier(context->scenario->checks.timeout, LONGEST_GAP)) {
         evidence->covered += tick->time - lsk_earlier(evidence->latest, tick->time);
     }
     evidence->latest = tick->time;

@@ -195,6 +195,12 @@ static void finish(struct lsk_check *check) {
         lsk_findings_notice(
             findings,
             "the game came to an end: all consoles stopped at one tick, and left their play");
+    } else if (lsk_whole_since(check->context->rig) > now &&
+               hang->consoles[player].time + LSK_CLOCKS_PER_SECOND <= now) {
+        lsk_findings_notice(findings,
+                            "the run ended with a plug out or a console off, so it is no hang that "
+                            "p%u's tick stood still for the last %.1f s",
+                            player + 1, lsk_seconds(now - hang->consoles[player].time));
     } else if (since + LSK_CLOCKS_PER_SECOND <= now) {
         /* A session that a person ends does not run on. */
         lsk_findings_notice(findings,

@@ -1,6 +1,12 @@
 /* No run passes unless every console exchanged data. */
 #include "checks/check.h"
 
+#include <inttypes.h>
+
+enum {
+    LEAST_TRIES = 8,
+};
+
 static const char *cure(const struct lsk_link *link) {
     if (link->cable.kind == LSK_CABLE_NONE || link->cable.players == 1) {
         return "Link two consoles or more with a cable";
@@ -31,6 +37,27 @@ static const struct lsk_rule *endless_delay(const struct lsk_link *link) {
     return NULL;
 }
 
+/* Some start-up code arms the port once, so a game that never enters link play still answers the
+ * first transfer. A tick or a goal is better evidence than this. */
+static bool only_one_was_heard(const struct lsk_check_context *context) {
+    const struct lsk_link *link = context->rig->link;
+    const struct lsk_check_plan *plan = &context->scenario->checks;
+    bool has_goal = false;
+    for (guint index = 0; index < plan->conditions->len; index++) {
+        has_goal |= g_array_index(plan->conditions, struct lsk_condition, index).kind ==
+                    LSK_CONDITION_REACH;
+    }
+    bool was_cut = false;
+    for (guint index = 0; index < link->faults.rules->len; index++) {
+        const struct lsk_armed_rule *armed = g_ptr_array_index(link->faults.rules, index);
+        was_cut |=
+            armed->fired > 0 &&
+            (armed->rule.at != 0 || LSK_FAULT_TRAITS[armed->rule.kind].scope == LSK_SCOPE_EPISODE);
+    }
+    return link->exchanges == 1 && link->transfers >= LEAST_TRIES && !was_cut &&
+           plan->tick.where == NULL && !has_goal;
+}
+
 static void finish(struct lsk_check *check) {
     const struct lsk_link *link = check->context->rig->link;
     const uint8_t left_out = (uint8_t)lsk_low_bits(link->cable.players) & ~link->linked_players;
@@ -45,6 +72,12 @@ static void finish(struct lsk_check *check) {
         g_autofree char *who = lsk_format_players(left_out);
         lsk_findings_doubt(check->context->findings, "%s never linked. %s",
                            link->linked_players == 0 ? "The consoles" : who, cure(link));
+    } else if (only_one_was_heard(check->context)) {
+        lsk_findings_doubt(check->context->findings,
+                           "Only one of %" PRIu64
+                           " transfers was heard. Get every console into link play with --press, "
+                           "or say what success is with --reach",
+                           link->transfers);
     }
 }
 

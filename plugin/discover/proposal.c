@@ -42,10 +42,19 @@ static GArray *candidates(const struct lsk_study *study, const struct lsk_place 
     return counters;
 }
 
-/* Returns the longest that the tick stands still as a matter of course. */
+static int compare_times(const void *first, const void *second) {
+    return *(const lsk_time *)first < *(const lsk_time *)second ? -1 : 1;
+}
+
+static bool is_timeout_open(const struct lsk_proposal_options *options) {
+    return lsk_settings_get(options->given, "timeout") == NULL;
+}
+
+/* Returns the longest that the tick stands still as a matter of course, which is in most clean
+ * runs. A stall in a few is the very thing that the user is looking for. */
 static lsk_time describe_tick(struct lsk_proposal *proposal, const struct lsk_sharing *sharing,
                               lsk_time timeout) {
-    lsk_time longest_pause = 0;
+    g_autoptr(GArray) pauses = g_array_new(FALSE, FALSE, sizeof(lsk_time));
     uint32_t clean = 0;
     uint32_t stopped = 0;
     for (uint32_t index = 0; index < sharing->recordings; index++) {
@@ -63,14 +72,15 @@ static lsk_time describe_tick(struct lsk_proposal *proposal, const struct lsk_sh
             stopped += meetings->final_pause > timeout;
             proposal->last_tick =
                 lsk_later(proposal->last_tick, meetings->recording->end - meetings->final_pause);
-            longest_pause = lsk_later(longest_pause, meetings->longest_pause);
+            g_array_append_val(pauses, meetings->longest_pause);
             proposal->widest_gap = lsk_later(proposal->widest_gap, meetings->widest_gap);
             proposal->restarts = proposal->restarts || meetings->restarts > 0;
         }
     }
     proposal->interval = sharing->meetings[0].interval;
     proposal->stops = 2 * stopped > clean;
-    return longest_pause;
+    g_array_sort(pauses, compare_times);
+    return clean > 0 ? g_array_index(pauses, lsk_time, (clean - 1) / 2) : 0;
 }
 
 static void copy_checks(struct lsk_settings *settings, const struct lsk_settings *given) {
@@ -98,7 +108,8 @@ static struct lsk_proposal *draft(const struct lsk_study *study, const struct ls
 
     lsk_set_time(settings, "time", options->length);
     const lsk_time pause = describe_tick(proposal, sharing, plan->timeout);
-    if (2 * pause > plan->timeout) {
+    if (2 * pause > plan->timeout && is_timeout_open(options)) {
+        proposal->usual_pause = pause;
         lsk_set_time(settings, "timeout",
                      (2 * pause / LSK_CLOCKS_PER_SECOND + 1) * LSK_CLOCKS_PER_SECOND);
     }
@@ -150,7 +161,8 @@ static bool audit_proposal(struct lsk_proposal *proposal, const struct lsk_shari
     if (!lsk_audit(proposal->settings, first_seed, options->seeds, options->jobs, audit, error)) {
         return false;
     }
-    if (audit->verdict == LSK_VERDICT_HANG && proposal->stops && !proposal->hides_hangs) {
+    if (audit->verdict == LSK_VERDICT_HANG && proposal->stops && !proposal->hides_hangs &&
+        is_timeout_open(options)) {
         proposal->hides_hangs = true;
         lsk_set_time(proposal->settings, "timeout", options->length);
         return audit_proposal(proposal, sharing, options, first_seed, audit, error);

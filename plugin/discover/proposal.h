@@ -26,9 +26,10 @@ struct lsk_proposal {
     bool driven_by_cable; /* and not by the keys */
     GPtrArray *suspects;  /* of text: places left out that were equal for the most part */
 
-    lsk_time interval;   /* between ticks */
-    lsk_time widest_gap; /* between consoles at one tick */
-    lsk_time last_tick;  /* the latest in any clean run */
+    lsk_time interval;    /* between ticks */
+    lsk_time widest_gap;  /* between consoles at one tick */
+    lsk_time last_tick;   /* the latest in any clean run */
+    lsk_time usual_pause; /* of the tick, if the timeout was raised for it */
     bool restarts;
     bool hides_hangs; /* the game does not show that it is over, so the timeout is off */
     bool stops;       /* for good, in most clean runs */

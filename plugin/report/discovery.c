@@ -118,6 +118,11 @@ static void report_proposal(GString *text, const struct lsk_discovery *discovery
     if (proposal->hides_hangs) {
         g_string_append(text, "          it stops for good in clean runs, as at the end of a game, "
                               "so hangs are not checked\n");
+    } else if (proposal->usual_pause != 0) {
+        g_string_append_printf(
+            text, "          it pauses for %.1f s in most clean runs, so the timeout is %s\n",
+            lsk_seconds(proposal->usual_pause),
+            lsk_settings_get(proposal->settings, "timeout")->value);
     }
     g_autoptr(GPtrArray) syncs = syncs_of(proposal);
     g_string_append(text, "sync      ");

@@ -179,6 +179,24 @@ static void comparing_little_is_noticed(void **console) {
                   "little was compared");
 }
 
+static void ending_unplugged_is_noticed(void **console) {
+    expect_notice(duet(console, "all", FLAW_NONE, LOCKSTEP " --fault 'unplug from=1500ms'"),
+                  "ended with a plug out");
+}
+
+static void one_answer_is_no_link(UNUSED_STATE) {
+    static const uint8_t rom[0x8000] = {
+        [0x100] = 0x18, 0x4E,                         /* jr 0x150 */
+        [0x104] = 0xCE, 0xED, 0x66, 0x66,             /* by which mGBA knows a ROM */
+        [0x150] = 0x3E, 0x80, 0xE0, 0x02, 0x18, 0xFE, /* arm the port, and loop */
+    };
+    g_autofree char *path = scratch_path("once.gb");
+    assert_true(g_file_set_contents(path, (const char *)rom, sizeof rom, NULL));
+    expect(shell("linksoak run \"$PROBES\"/halts.gb once.gb --press p1:A@0+99 --frames 60 "
+                 "--always 'frame >= 0' --json"),
+           "inconclusive", "Only one of");
+}
+
 static void console_may_be_rounds_behind(void **console) {
     g_autoptr(outcome) result = duet(console, "all", FLAW_NONE, LATE_ROUNDS);
     assert_verdict(result, "pass");
@@ -239,6 +257,8 @@ int main(void) {
         cmocka_unit_test(idle_state_is_no_constant),
         ON("gb", no_search_passes_on_a_constant),
         ON_BOTH(comparing_little_is_noticed),
+        ON_BOTH(ending_unplugged_is_noticed),
+        cmocka_unit_test(one_answer_is_no_link),
         ON_BOTH(console_may_be_rounds_behind),
         ON_BOTH(restart_near_the_top_is_no_wrap),
         ON_BOTH(counter_may_take_long_strides),

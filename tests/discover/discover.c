@@ -111,6 +111,15 @@ static void does_not_refine_a_real_desync_away(UNUSED_STATE) {
     }
 }
 
+/* This bug freezes the game for many seconds at a few boot skews. */
+static void does_not_raise_the_timeout_over_a_real_stall(UNUSED_STATE) {
+    g_autoptr(outcome) found =
+        shell("linksoak discover \"$ROMS\"/zoo-late-rearm.gb --press p1:START@60 --press "
+              "p2:START@61 --seeds 8 --out stalls.yaml >/dev/null; cat stalls.yaml");
+    assert_contains(found->out, "game.tick");
+    assert_null(strstr(found->out, "timeout"));
+}
+
 static void one_member_that_splits_for_good_is_a_desync(UNUSED_STATE) {
     g_autoptr(outcome) named =
         shell("linksoak discover \"$PROBES\"/discover-nudged.gba --json " SHORT);
@@ -237,6 +246,7 @@ int main(void) {
         cmocka_unit_test(says_when_nothing_is_shared),
         cmocka_unit_test(says_when_the_consoles_never_link),
         cmocka_unit_test(does_not_refine_a_real_desync_away),
+        cmocka_unit_test(does_not_raise_the_timeout_over_a_real_stall),
         cmocka_unit_test(one_member_that_splits_for_good_is_a_desync),
         cmocka_unit_test(so_is_a_timer_beside_the_state),
         cmocka_unit_test(finds_state_that_is_far_or_never_changed),
