@@ -42,7 +42,9 @@ static void flags_override_the_file(UNUSED_STATE) {
 static void archives_and_wide_text_run_like_plain_files(UNUSED_STATE) {
     static const char *const commands[] = {
         "cmake -E tar cf halts.zip --format=zip halts.map halts.gba && linksoak run halts.zip",
+#ifdef USE_LZMA
         "cmake -E tar cf halts.7z --format=7zip halts.gba && linksoak run halts.7z",
+#endif
         "cmake -E tar cf elf.zip --format=zip halts.elf && linksoak run elf.zip",
         "echo 'rom: halts.gba' | iconv -t UTF-16 >WIDE.YML && linksoak run WIDE.YML",
     };
