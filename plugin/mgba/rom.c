@@ -105,6 +105,48 @@ static bool read_member(struct lsk_rom *rom, struct VFile *file, GError **error)
     return count == size || fail_cut_short(rom, error);
 }
 
+/* Closes the file. */
+static void sort_member(struct VFile *file, const char *name, GPtrArray *images, GPtrArray *elves) {
+    char magic[SELFMAG] = "";
+    if (is_rom(file)) {
+        const bool is_elf =
+            file->size(file) <= LSK_MAX_ROM_BYTES && file->seek(file, 0, SEEK_SET) == 0 &&
+            file->read(file, magic, SELFMAG) == SELFMAG && memcmp(magic, ELFMAG, SELFMAG) == 0;
+        g_ptr_array_add(is_elf ? elves : images, g_strdup(name));
+    }
+    file->close(file);
+}
+
+/* The names of the ROMs. An ELF that is packed with an image is its symbols, not a second ROM. */
+static GPtrArray *list_roms(struct VDir *archive) {
+    g_autoptr(GPtrArray) images = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) elves = g_ptr_array_new_with_free_func(g_free);
+    archive->rewind(archive);
+    for (struct VDirEntry *entry; images->len < 2 && (entry = archive->listNext(archive));) {
+        g_autofree char *name = g_strdup(entry->name(entry));
+        struct VFile *file = name != NULL ? archive->openFile(archive, name, O_RDONLY) : NULL;
+        if (file != NULL) {
+            sort_member(file, name, images, elves);
+        }
+    }
+    return g_ptr_array_ref(images->len > 0 ? images : elves);
+}
+
+static bool read_archive(struct lsk_rom *rom, struct VDir *archive, GError **error) {
+    g_autoptr(GPtrArray) names = list_roms(archive);
+    if (names->len > 1) {
+        return lsk_fail(error, "%s holds more than one ROM: %s and %s. Unpack the one to run",
+                        rom->path, (char *)names->pdata[0], (char *)names->pdata[1]);
+    }
+    struct VFile *member =
+        names->len > 0 ? archive->openFile(archive, names->pdata[0], O_RDONLY) : NULL;
+    rom->is_packed = true;
+    return member != NULL
+               ? read_member(rom, member, error)
+               : lsk_fail(error, "%s holds no Game Boy or GBA ROM. Pack the .gb, .gbc or .gba file",
+                          rom->path);
+}
+
 static bool read_bytes(struct lsk_rom *rom, GError **error) {
     /* mGBA would wait for ever on a pipe. */
     struct VDir *archive =
@@ -113,12 +155,7 @@ static bool read_bytes(struct lsk_rom *rom, GError **error) {
         rom->file = lsk_read_file(rom->path, "ROM", LSK_MAX_ROM_BYTES, error);
         return rom->file != NULL;
     }
-    struct VFile *member = VDirFindFirst(archive, is_rom);
-    const bool read =
-        member != NULL
-            ? read_member(rom, member, error)
-            : lsk_fail(error, "%s holds no Game Boy or GBA ROM. Pack the .gb, .gbc or .gba file",
-                       rom->path);
+    const bool read = read_archive(rom, archive, error);
     archive->close(archive);
     return read;
 }

@@ -12,8 +12,9 @@ enum {
 struct lsk_rom {
     char *path;
     enum lsk_platform platform;
-    GBytes *file;  /* unpacked */
-    GBytes *bytes; /* what a core loads: padded to its size, or less an ELF's symbols */
+    bool is_packed; /* in an archive */
+    GBytes *file;   /* unpacked */
+    GBytes *bytes;  /* what a core loads: padded to its size, or less an ELF's symbols */
     struct lsk_cartridge *cartridge; /* may be NULL */
     struct lsk_code *code;           /* NULL on the Game Boy */
     struct lsk_spares *spares;

@@ -166,9 +166,10 @@ static bool fail_unknown(struct lsk_symbols *symbols, const char *name, GError *
     bool is_gba = symbols->platform == LSK_PLATFORM_GBA;
     if (symbols->paths->len == 0) {
         return lsk_fail(error,
-                        "'%s' needs symbols, and there is no %s beside the ROM. Give one with "
+                        "'%s' needs symbols, and there is no %s beside the ROM%s. Give one with "
                         "--symbols, or write an address such as %s",
                         name, is_gba ? ".elf or .sym" : ".sym, .map, .cdb or .noi",
+                        symbols->rom_is_packed ? " (symbols inside an archive are not read)" : "",
                         is_gba ? "0x03000000:4" : "0xC000:2");
     }
     const char *path = symbols->paths->pdata[0];

@@ -1,6 +1,7 @@
 /* Reads a ROM's symbol files into a table, and checks that they belong to it. */
 #include "base/files.h"
 #include "mgba/rom.h"
+#include "symbols/calls.h"
 #include "symbols/elf.h"
 #include "symbols/sdcc.h"
 
@@ -34,8 +35,8 @@ static GPtrArray *recent_tables(void) {
 }
 
 /* By name and content, and not by folder: a scenario file reaches a ROM by another path. */
-static uint64_t identify(const GArray *files, enum lsk_platform platform) {
-    uint64_t identity = platform;
+static uint64_t identify(const GArray *files, const struct lsk_rom *rom) {
+    uint64_t identity = (uint64_t)rom->platform << 1 | rom->is_packed;
     for (guint i = 0; i < files->len; i++) {
         const struct file *file = &g_array_index(files, struct file, i);
         g_autofree char *name = g_path_get_basename(file->path);
@@ -75,16 +76,17 @@ static bool parse_files(struct lsk_symbols *symbols, const GArray *files, GError
                     symbols->moved_name);
 }
 
-static struct lsk_symbols *table_of(const GArray *files, enum lsk_platform platform,
+static struct lsk_symbols *table_of(const GArray *files, const struct lsk_rom *rom,
                                     GError **error) {
     GPtrArray *recent = recent_tables();
-    const uint64_t identity = identify(files, platform);
+    const uint64_t identity = identify(files, rom);
     for (guint i = 0; i < recent->len; i++) {
         if (((struct lsk_symbols *)recent->pdata[i])->identity == identity) {
             return g_atomic_rc_box_acquire(recent->pdata[i]);
         }
     }
-    struct lsk_symbols *symbols = lsk_table_new(platform);
+    struct lsk_symbols *symbols = lsk_table_new(rom->platform);
+    symbols->rom_is_packed = rom->is_packed;
     if (!parse_files(symbols, files, error)) {
         lsk_symbols_free(symbols);
         return NULL;
@@ -110,6 +112,12 @@ static bool check_rom(const struct lsk_symbols *symbols, const struct lsk_rom *r
                         "ROM again",
                         path, symbols->last_rom_bank);
     }
+    if (lsk_calls_miss_main(symbols, rom->file)) {
+        return lsk_fail(error,
+                        "%s is from another build than the ROM, which never calls its main. Give "
+                        "the symbols that were linked with %s",
+                        path, rom->path);
+    }
     return rom->platform != LSK_PLATFORM_GB || lsk_sdcc_functions_fit(symbols, rom->file) ||
            lsk_fail(error,
                     "%s is from another build than the ROM, whose functions end in other places. "
@@ -124,7 +132,7 @@ static bool add_file(GArray *files, const char *path, enum lsk_platform platform
     return file.bytes != NULL;
 }
 
-struct lsk_symbols *lsk_symbols_open(const struct lsk_rom *rom, const char *path, GError **error) {
+static struct lsk_symbols *open_table(const struct lsk_rom *rom, const char *path, GError **error) {
     g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(struct file));
     g_array_set_clear_func(files, clear_file);
     g_autoptr(GPtrArray) beside = path ? g_ptr_array_new() : lsk_symbol_files_beside(rom);
@@ -136,8 +144,30 @@ struct lsk_symbols *lsk_symbols_open(const struct lsk_rom *rom, const char *path
         const struct file itself = {rom->path, g_bytes_ref(rom->file)};
         g_array_append_val(files, itself);
     }
-    struct lsk_symbols *symbols = read ? table_of(files, rom->platform, error) : NULL;
+    struct lsk_symbols *symbols = read ? table_of(files, rom, error) : NULL;
     if (symbols && !check_rom(symbols, rom, error)) {
+        g_clear_pointer(&symbols, lsk_symbols_free);
+    }
+    return symbols;
+}
+
+/* Files beside the ROM that are damaged or stale say nothing against the one that was named. */
+static bool check_against_beside(const struct lsk_symbols *named, const struct lsk_rom *rom,
+                                 const char *path, GError **error) {
+    struct lsk_symbols *own =
+        named->linker != LSK_LINKER_UNKNOWN ? open_table(rom, NULL, NULL) : NULL;
+    const bool fits = !own || !lsk_calls_favour(own, named, rom->file) ||
+                      lsk_fail(error,
+                               "%s is from another build than the ROM, whose calls go to the "
+                               "labels in %s. Leave it out, and that file is read",
+                               path, (char *)own->paths->pdata[0]);
+    lsk_symbols_free(own);
+    return fits;
+}
+
+struct lsk_symbols *lsk_symbols_open(const struct lsk_rom *rom, const char *path, GError **error) {
+    struct lsk_symbols *symbols = open_table(rom, path, error);
+    if (symbols && path && !check_against_beside(symbols, rom, path, error)) {
         g_clear_pointer(&symbols, lsk_symbols_free);
     }
     return symbols;

@@ -104,7 +104,7 @@ struct lsk_symbol *lsk_add_sdcc_symbol(struct lsk_symbols *symbols, const char *
     return lsk_table_add(symbols, symbol);
 }
 
-static bool leaves_function(uint8_t opcode) {
+bool lsk_sdcc_leaves_function(uint8_t opcode) {
     static const uint8_t exits[] = {0xC9, 0xD9, 0xC3, 0xE9, 0x18}; /* ret, reti, jp, jp hl, jr */
     return memchr(exits, opcode, sizeof exits) != NULL;
 }
@@ -120,7 +120,7 @@ bool lsk_sdcc_functions_fit(const struct lsk_symbols *symbols, GBytes *rom) {
         if (function->is_code && function->extent == LSK_EXTENT_EXACT && last < LSK_GB_ROM_END) {
             last += (size_t)MAX(function->address.bank - 1, 0) * LSK_GB_ROM_BANK_BYTES;
             known++;
-            fitting += last < size && leaves_function(bytes[last]);
+            fitting += last < size && lsk_sdcc_leaves_function(bytes[last]);
         }
     }
     return known < FEWEST_TELLING_FUNCTIONS || 2 * fitting > known;

@@ -60,8 +60,17 @@ struct lsk_line {
     uint32_t number;
 };
 
+/* What wrote a Game Boy's symbols. A file written by hand may list any few of them. */
+enum lsk_linker {
+    LSK_LINKER_UNKNOWN,
+    LSK_LINKER_RGBDS,
+    LSK_LINKER_SDCC,
+};
+
 struct lsk_symbols {
     enum lsk_platform platform;
+    enum lsk_linker linker;
+    bool rom_is_packed;
     GPtrArray *paths; /* of the files read */
     GStringChunk *strings;
     GPtrArray *all;        /* struct lsk_symbol; in order of offset once indexed */
