@@ -36,4 +36,9 @@ char *lsk_format_players(uint8_t mask);
 /* For people to read, and for nothing else. */
 double lsk_seconds(lsk_time time);
 
+/* The ending of a noun that follows `count`. */
+static inline const char *lsk_plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
 #endif

@@ -86,13 +86,18 @@ static GPtrArray *nearest(const char *typed, const char *const *candidates, size
 }
 
 char *lsk_suggest(const char *typed, const char *const *candidates, size_t count) {
+    return lsk_suggest_prefixed("", typed, candidates, count);
+}
+
+char *lsk_suggest_prefixed(const char *prefix, const char *typed, const char *const *candidates,
+                           size_t count) {
     g_autoptr(GPtrArray) names = nearest(typed, candidates, count);
     guint shown = MIN(names->len, MAX_SUGGESTIONS);
     GString *text = g_string_new(NULL);
     for (guint i = 0; i < shown; i++) {
         bool last = i + 1 == shown;
         const char *lead = i == 0 ? " Did you mean" : last ? " or" : ",";
-        g_string_append_printf(text, "%s '%s'%s", lead, (const char *)names->pdata[i],
+        g_string_append_printf(text, "%s '%s%s'%s", lead, prefix, (const char *)names->pdata[i],
                                last ? "?" : "");
     }
     return g_string_free(text, FALSE);

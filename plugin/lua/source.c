@@ -5,7 +5,7 @@
 /* Comments, strings, names and numbers, then operators. Lua has accepted the text already. */
 static const char TOKEN[] = "(?s)(?:--)?\\[(=*)\\[.*?\\]\\1\\]|--[^\\n]*+|"
                             "\"(?:\\\\.|[^\"\\\\]++)*+\"|'(?:\\\\.|[^'\\\\]++)*+'|"
-                            "\\d[\\w.]*+|\\w++|->|[=~<>]=|\\.\\.++|::|\\S";
+                            "\\d[\\w.]*+|\\w++|\\$[[:xdigit:]]++\\b|->|[=~<>]=|\\.\\.++|::|\\S";
 
 static const char KEYWORDS[] = "and break do else elseif end false for function goto if in local "
                                "nil not or repeat return then true until while _ENV";
@@ -21,13 +21,17 @@ static const GRegex *token_pattern(void) {
 
 static gboolean respell(const GMatchInfo *match, GString *text, gpointer unused G_GNUC_UNUSED) {
     g_autofree char *token = g_match_info_fetch(match, 0);
-    g_string_append(text, strcmp(token, "->") == 0 ? "." : token);
+    if (token[0] == '$' && token[1] != '\0') {
+        g_string_append_printf(text, "0x%s", token + 1);
+    } else {
+        g_string_append(text, strcmp(token, "->") == 0 ? "." : token);
+    }
     return FALSE;
 }
 
-/* C's `->` means nothing in Lua, so it can stand for a dot. */
-static char *without_arrows(const char *source) {
-    char *text = strstr(source, "->") != NULL
+/* C's `->` and assembly's `$C010` mean nothing in Lua, so they can stand for `.` and `0xC010`. */
+static char *in_plain_lua(const char *source) {
+    char *text = strstr(source, "->") != NULL || strchr(source, '$') != NULL
                      ? g_regex_replace_eval(token_pattern(), source, -1, 0, 0, respell, NULL, NULL)
                      : NULL;
     return text != NULL ? text : g_strdup(source);
@@ -35,7 +39,7 @@ static char *without_arrows(const char *source) {
 
 bool lsk_lua_compile(lua_State *lua, const char *name, const char *source, int *function,
                      GError **error) {
-    g_autofree char *statements = without_arrows(source);
+    g_autofree char *statements = in_plain_lua(source);
     g_autofree char *expression = g_strconcat("return ", statements, NULL);
     const bool has_return = strstr(statements, "return") != NULL || strchr(source, '\n') != NULL;
     if (!lsk_lua_load(lua, name, expression, strlen(expression), has_return ? NULL : error) &&
@@ -193,10 +197,13 @@ bool lsk_lua_vet(struct lsk_lua_game *game, const char *name, const char *source
         if (strchr(source, '!') != NULL || strstr(source, "&&") != NULL ||
             strstr(source, "||") != NULL) {
             g_prefix_error(error, "Lua writes ~=, not, and, or for C's !=, !, &&, ||. ");
+        } else if (strchr(source, '\n') == NULL && strstr(source, "return") == NULL &&
+                   g_regex_match_simple("(?<![=~<>])=(?!=)", source, G_REGEX_RAW, 0)) {
+            g_prefix_error(error, "Write == to compare. ");
         }
         return false;
     }
-    g_autofree char *text = without_arrows(source);
+    g_autofree char *text = in_plain_lua(source);
     g_autoptr(GPtrArray) tokens = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) locals = g_hash_table_new(g_str_hash, g_str_equal);
     struct reading reading = {game, tokens, locals};

@@ -40,8 +40,8 @@ static bool check_gba_save(size_t size, const char *path, GError **error) {
         }
     }
     return lsk_fail(error,
-                    "%s has %zu bytes, which no save has on the GBA. It is cut short, or something "
-                    "else: give the .sav that mGBA wrote",
+                    "%s has %zu bytes, which is not the size of a GBA save. Give the .sav that "
+                    "mGBA wrote, or leave out --save to start with none",
                     path, size);
 }
 
@@ -74,12 +74,15 @@ static bool check_gb_save(size_t size, const char *path, const struct lsk_rom *r
     return (size >= least &&
             size - ((size_t)1 << (g_bit_storage(size) - 1)) <= LONGEST_CLOCK_FOOTER) ||
            lsk_fail(error,
-                    "%s has %zu bytes, which no save has whose cartridge holds %zu. It is cut "
-                    "short, or something else: give the .sav that mGBA wrote",
+                    "%s has %zu bytes, but this cartridge's save has %zu. Give the .sav that "
+                    "mGBA wrote, or leave out --save to start with none",
                     path, size, least);
 }
 
 bool lsk_save_check(GBytes *save, const char *path, const struct lsk_rom *rom, GError **error) {
+    if (g_bytes_get_size(save) == 0) {
+        return lsk_fail(error, "%s is empty. To start with no save, leave out --save", path);
+    }
     if (mgba_says(is_rom, save)) {
         return lsk_fail(error, "%s is a ROM, not a save: give the .sav that mGBA wrote", path);
     }

@@ -9,10 +9,6 @@ enum {
     MOST_RULES_LISTED = 8,
 };
 
-static const char *plural(uint64_t count) {
-    return count == 1 ? "" : "s";
-}
-
 static void append_verdicts(GString *text, const struct lsk_tally *tally) {
     const char *separator = "";
     for (uint32_t verdict = 0; verdict < LSK_VERDICT_COUNT; verdict++) {
@@ -79,8 +75,8 @@ static void append_list(GString *text, const char *lead, const GPtrArray *lines,
 static void append_group(GString *text, const struct lsk_campaign *campaign, guint index) {
     const struct lsk_group *group = g_ptr_array_index(campaign->groups, index);
     g_string_append_printf(text, "\n%s in %" PRIu64 " run%s: %s.\n",
-                           LSK_VERDICT_NAMES[group->verdict], group->count, plural(group->count),
-                           group->message);
+                           LSK_VERDICT_NAMES[group->verdict], group->count,
+                           lsk_plural(group->count), group->message);
     for (guint each = 0; each < MIN(group->other_causes->len, MOST_RULES_LISTED); each++) {
         g_string_append_printf(text, "%s%s", each == 0 ? "  Other runs differ first in " : ", ",
                                (const char *)group->other_causes->pdata[each]);
@@ -135,7 +131,7 @@ static void append_limit(GString *text, const struct lsk_limit *limit) {
 
 void lsk_report_campaign(GString *text, const struct lsk_campaign *campaign) {
     const struct lsk_tally *tally = &campaign->tally;
-    g_string_append_printf(text, "%" PRIu64 " run%s%s", tally->runs, plural(tally->runs),
+    g_string_append_printf(text, "%" PRIu64 " run%s%s", tally->runs, lsk_plural(tally->runs),
                            tally->runs > 0 ? ": " : "");
     append_verdicts(text, tally);
     if (tally->runs < campaign->planned) {
@@ -143,8 +139,9 @@ void lsk_report_campaign(GString *text, const struct lsk_campaign *campaign) {
     }
     g_string_append_printf(
         text,
-        "\n%s.\n%" PRIu64 " frames, %" PRIu64 " transfers, %" PRIu64 " ticks compared\nFaults: ",
-        campaign->method, tally->frames, tally->transfers, tally->ticks_compared);
+        "\n%s.\n%" PRIu64 " frame%s, %" PRIu64 " transfer%s, %" PRIu64 " tick%s compared\nFaults: ",
+        campaign->method, tally->frames, lsk_plural(tally->frames), tally->transfers,
+        lsk_plural(tally->transfers), tally->ticks_compared, lsk_plural(tally->ticks_compared));
     lsk_report_fault_counts(text, tally->faults);
     append_hazards(text, tally->hazards);
     g_string_append_printf(text, "\nDigest %016" PRIx64 "\n", tally->digest);
@@ -198,7 +195,7 @@ void lsk_report_test(GString *text, const struct lsk_test *test) {
 void lsk_report_suite(GString *text, const struct lsk_suite *suite) {
     static const char *const words[LSK_STANDING_COUNT] = {"as expected", "undecided", "failed",
                                                           "unreadable"};
-    g_string_append_printf(text, "%u scenario%s", suite->tests->len, plural(suite->tests->len));
+    g_string_append_printf(text, "%u scenario%s", suite->tests->len, lsk_plural(suite->tests->len));
     const char *separator = ": ";
     for (uint32_t standing = 0; standing < LSK_STANDING_COUNT; standing++) {
         if (suite->standings[standing] != 0) {

@@ -109,10 +109,11 @@ static void append_totals(GString *text, const struct lsk_run *run) {
     };
     const struct lsk_link *link = run->rig->link;
     g_string_append_printf(text,
-                           "\n%" PRIu64 " frames (%.2f s), %" PRIu64 " transfers, %" PRIu64
-                           " ticks compared\nFaults: ",
-                           run->frames, lsk_seconds(link->barrier), link->transfers,
-                           run->findings.ticks_compared);
+                           "\n%" PRIu64 " frame%s (%.2f s), %" PRIu64 " transfer%s, %" PRIu64
+                           " tick%s compared\nFaults: ",
+                           run->frames, lsk_plural(run->frames), lsk_seconds(link->barrier),
+                           link->transfers, lsk_plural(link->transfers),
+                           run->findings.ticks_compared, lsk_plural(run->findings.ticks_compared));
     lsk_report_fault_counts(text, link->faults.ledger.counts);
     g_string_append_printf(text, "%s\nSeed %" PRIu64 ", digest %016" PRIx64 "\n",
                            origins[lsk_fault_origin_of(link->faults.ledger.counts)],

@@ -3,6 +3,8 @@
 
 #include "base/hazard.h"
 
+#include <string.h>
+
 enum {
     DEFAULT_TIMEOUT_SECONDS = 5,
     LARGEST_TICK_BYTES = 8,
@@ -87,6 +89,13 @@ static bool check_place(const struct lsk_scenario *scenario, const char *where,
 bool lsk_scenario_resolve(struct lsk_scenario *scenario, const char *where,
                           enum lsk_memory_kind least, struct lsk_variable *variable,
                           GError **error) {
+    /* Only a C++ template has a comma in its name. */
+    if (strchr(where, ',') != NULL && strchr(where, '<') == NULL) {
+        return lsk_fail(error,
+                        "'%s' is more than one name. In a file, write a list: [%s]. On the command "
+                        "line, repeat the flag",
+                        where, where);
+    }
     *variable =
         (struct lsk_variable){.where = g_string_chunk_insert(scenario->checks.strings, where)};
     for (uint32_t player = 0; player < scenario->players; player++) {

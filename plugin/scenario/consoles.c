@@ -50,11 +50,19 @@ static bool add_rom(struct lsk_scenario *scenario, const char *path, GError **er
                     lsk_platform_name(rom->platform));
 }
 
+static bool blame_rom(const struct lsk_setting *setting, GError **error) {
+    if (error != NULL && !g_file_test(setting->value, G_FILE_TEST_EXISTS)) {
+        g_autoptr(GError) cause = g_steal_pointer(error);
+        lsk_fail(error, "%s. Paths in a scenario are relative to its file", cause->message);
+    }
+    return lsk_setting_blame(setting, error);
+}
+
 static bool read_roms(struct lsk_scenario *scenario, GError **error) {
     const struct lsk_setting *setting = NULL;
     for (guint at = 0; (setting = lsk_settings_next(scenario->settings, "rom", &at)) != NULL;) {
         if (!add_rom(scenario, setting->value, error)) {
-            return setting->from_file && lsk_setting_blame(setting, error);
+            return setting->from_file && blame_rom(setting, error);
         }
     }
     guint at = 0;

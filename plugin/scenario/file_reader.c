@@ -34,13 +34,17 @@ static bool blame_event(const struct reader *reader, GError **error) {
     return false;
 }
 
-static bool line_matches(const struct reader *reader, yaml_mark_t mark, const char *pattern) {
+static char *line_at(const struct reader *reader, yaml_mark_t mark) {
     const char *start = reader->text;
     for (size_t line = 0; line < mark.line && *start != '\0'; line++) {
         start = strchrnul(start, '\n');
         start += *start != '\0';
     }
-    g_autofree char *line = g_strndup(start, strcspn(start, "\n"));
+    return g_strndup(start, strcspn(start, "\n"));
+}
+
+static bool line_matches(const struct reader *reader, yaml_mark_t mark, const char *pattern) {
+    g_autofree char *line = line_at(reader, mark);
     return g_regex_match_simple(pattern, line, G_REGEX_RAW, 0);
 }
 
@@ -130,13 +134,30 @@ static char *read_value(const struct reader *reader, const struct lsk_key_spec *
     return g_strdup_printf("%.*s%s", (int)prefix, text, path);
 }
 
+/* The item is a list or a mapping, as `- drop: 5%` is. */
+static bool refuse_nesting(const struct reader *reader, const struct lsk_key_spec *key,
+                           GError **error) {
+    const char *example = key->argument != NULL ? key->argument : "true";
+    if (strcmp(example, "RULE") == 0) {
+        g_autofree char *line = line_at(reader, reader->event.start_mark);
+        g_auto(GStrv) parts =
+            g_regex_split_simple("^[ -]*([\\w-]+): +(\\d[^:{\\r]*)\\r?$", line, 0, 0);
+        const bool is_simple = g_strv_length(parts) > 2;
+        return lsk_fail(error, "a fault is one line with no colon. Write '- %s %s'",
+                        is_simple ? parts[1] : "drop", is_simple ? parts[2] : "5% to=p2");
+    }
+    const bool is_placeholder = g_regex_match_simple("^[A-Z]+$", example, 0, 0);
+    return lsk_fail(error, "%s takes %s%s%s. Quote a value that holds ': ' or '['", key->name,
+                    (key->flags & LSK_KEY_REPEATS) != 0 ? "a value or a list of values"
+                                                        : "one value",
+                    is_placeholder ? "" : ", written like ", is_placeholder ? "" : example);
+}
+
 static bool check_item(const struct reader *reader, const struct lsk_key_spec *key,
                        GError **error) {
     const bool is_list = (key->flags & LSK_KEY_REPEATS) != 0;
     if (reader->event.type != YAML_SCALAR_EVENT) {
-        return lsk_fail(error, "%s takes %s, written like %s. Quote a value that holds ': ' or '['",
-                        key->name, is_list ? "a value or a list of values" : "one value",
-                        key->argument != NULL ? key->argument : "true");
+        return refuse_nesting(reader, key, error);
     }
     if (strlen(scalar(reader)) != reader->event.data.scalar.length) {
         return lsk_fail(error, "\\0 is no text. Put a value with a backslash in single quotes");
@@ -181,7 +202,7 @@ static const struct lsk_key_spec *read_key(struct reader *reader, GError **error
     }
     const struct lsk_key_spec *key = lsk_key_find(LSK_SCENARIO_KEYS, scalar(reader));
     if (key == NULL) {
-        g_autofree char *suggestion = lsk_key_suggest(LSK_SCENARIO_KEYS, scalar(reader), 0);
+        g_autofree char *suggestion = lsk_key_suggest(LSK_SCENARIO_KEYS, scalar(reader), false);
         lsk_fail(error, "'%s' is not a key of a scenario.%s", scalar(reader),
                  suggestion[0] != '\0' ? suggestion : " See 'linksoak run --help'");
         return NULL;

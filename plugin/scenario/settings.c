@@ -23,16 +23,17 @@ const struct lsk_key_spec *lsk_key_find(const struct lsk_key_group *const *group
     return NULL;
 }
 
-char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name, uint32_t unfit) {
+char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name, bool as_flag) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (; *groups != NULL; groups++) {
         for (const struct lsk_key_spec *key = (*groups)->keys; key->name != NULL; key++) {
-            if ((key->flags & unfit) == 0) {
+            if (!as_flag || (key->flags & LSK_KEY_FILE_ONLY) == 0) {
                 g_ptr_array_add(names, (gpointer)key->name);
             }
         }
     }
-    return lsk_suggest(name, (const char *const *)names->pdata, names->len);
+    return lsk_suggest_prefixed(as_flag ? "--" : "", name, (const char *const *)names->pdata,
+                                names->len);
 }
 
 static void free_setting(gpointer data) {

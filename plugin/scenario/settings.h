@@ -45,9 +45,8 @@ extern const struct lsk_key_group *const LSK_SCENARIO_KEYS[];
 /* `groups` ends with NULL. Letter case, and `_` for `-`, count for nothing. */
 const struct lsk_key_spec *lsk_key_find(const struct lsk_key_group *const *groups,
                                         const char *name);
-/* " Did you mean ...?" or "", among the keys with none of the flags `unfit`. The caller frees it.
- */
-char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name, uint32_t unfit);
+/* " Did you mean ...?" or "", among the flags or else the keys of a file. The caller frees it. */
+char *lsk_key_suggest(const struct lsk_key_group *const *groups, const char *name, bool as_flag);
 
 struct lsk_setting {
     const struct lsk_key_spec *key;

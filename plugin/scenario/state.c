@@ -113,5 +113,6 @@ bool lsk_scenario_read_state(struct lsk_scenario *scenario, GError **error) {
     for (uint32_t index = 0; index < plan->state_size; index++) {
         left |= plan->mask[index];
     }
-    return left != 0 || lsk_fail(error, "ignore leaves nothing to compare");
+    return left != 0 || lsk_fail(error, "ignore leaves nothing to compare. Ignore only a part of "
+                                        "what sync and mirror name, or add to them");
 }

@@ -60,11 +60,14 @@ static char *name_for(void *context, uint64_t run) {
 static char *describe(const struct lsk_seeds *seeds) {
     const GArray *rules = seeds->rules;
     GString *text = g_string_new(NULL);
-    g_string_printf(text, "Seeds from %" PRIu64 ", ", seeds->scenario->seed);
+    const bool is_one = seeds->count == 1;
+    g_string_printf(text, "%s %" PRIu64 ", ", is_one ? "Seed" : "Seeds from",
+                    seeds->scenario->seed);
     if (seeds->shortest < seeds->scenario->length) {
         g_string_append_printf(text, "%.4g to ", lsk_seconds(seeds->shortest));
     }
-    g_string_append_printf(text, "%.4g s each, with %s", lsk_seconds(seeds->scenario->length),
+    g_string_append_printf(text, "%.4g s%s, with %s", lsk_seconds(seeds->scenario->length),
+                           is_one ? "" : " each",
                            rules->len == 0         ? "no faults"
                            : seeds->bounds != NULL ? "a mix of up to "
                                                    : "");

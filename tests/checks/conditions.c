@@ -39,6 +39,10 @@ static void constants_and_bools_have_their_types(void **console) {
     expect_refusal(play(console, "--never 'leads == 1'"), "it is a bool");
 }
 
+static void a_dollar_starts_a_hexadecimal_number(void **console) {
+    expect(play(console, "--always '$1f == 31 and #\"$1f\" == 3'"), "pass", "");
+}
+
 static void mistakes_are_refused_before_the_run(void **console) {
     expect_refusal(play(console, "--never 'false and stpes > 1'"), "Did you mean 'steps'");
     expect_refusal(play(console, "--never 'peer.game.sides[0].scor > 1'"), "Did you mean 'score'");
@@ -74,6 +78,7 @@ int main(void) {
         ON_BOTH(nothing_is_asked_before_ram_is_set_up),
         ON_BOTH(memory_reads_by_name_pointer_and_address),
         ON("gba", constants_and_bools_have_their_types),
+        ON_BOTH(a_dollar_starts_a_hexadecimal_number),
         ON_BOTH(mistakes_are_refused_before_the_run),
         ON("gba", an_error_is_never_a_pass),
         ON_BOTH(faults_wait_for_their_condition),

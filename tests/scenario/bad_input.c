@@ -30,6 +30,12 @@ static void a_bad_file_names_the_place(UNUSED_STATE) {
         {"press: [p1:A,B@3]\n", "quote a press that has a comma"},
         {"press: p1:A@1s\n", "timed in frames"},
         {"sync: [[[[[[a]]]]]]\n", "bad.yaml:2:8: sync takes a value or a list"},
+        {"faults:\n  - drop: 5%\n",
+         "bad.yaml:3:5: a fault is one line with no colon. Write '- drop 5%'"},
+        {"faults:\n  - drop:\n      rate: 5%\n", "Write '- drop 5% to=p2'"},
+        {"tick: tick\nsync: state, tick\n", "write a list: [state, tick]"},
+        {"tick: tick\nsync: state\nignore: state\n", "nothing to compare. Ignore only a part"},
+        {"reach: tick = 2\n", "Write == to compare"},
         {"version: 2\n", "this linksoak reads version 1"},
         {"faults: [drop rate=1% to=p3]\n", "'p3' is not a console of this run"},
         {"press: p1:L@3\n", "'L' is not a key of this console"},
@@ -49,7 +55,7 @@ static void a_bad_command_says_what_to_do(UNUSED_STATE) {
     static const char *const cases[][2] = {
         {"linksoak rnu", "Did you mean 'run'"},
         {"linksoak run", "no ROM is given"},
-        {"linksoak run halts.gb --latncy 1ms", "Did you mean 'latency'"},
+        {"linksoak run halts.gb --latncy 1ms", "Did you mean '--latency'"},
         {"linksoak run halts.gb --drop", "--drop needs a value"},
         {"linksoak run halts.gb --fault drop rate=1%",
          "quote the whole value: --fault 'drop rate=1%'"},
@@ -81,6 +87,15 @@ static void a_bad_rom_is_named(UNUSED_STATE) {
         {"linksoak run \"$BASH\"", "not a Game Boy or GBA ROM"},
         {"cmake -E tar cf none.zip --format=zip halts.map; linksoak run none.zip",
          "holds no Game Boy"},
+        {"cmake -E tar cf two.zip --format=zip halts.gb halts.map ram.gb; linksoak run two.zip",
+         "more than one ROM: halts.gb and ram.gb"},
+        {"cmake -E tar cf two.7z --format=7zip halts.gb ram.gb; linksoak run two.7z",
+         "more than one ROM: halts.gb and ram.gb"},
+        {"cmake -E tar cf one.zip --format=zip halts.elf halts.gba; linksoak run one.zip --peek "
+         "tick",
+         "symbols inside an archive are not read"},
+        {"mkdir -p sub; echo 'rom: halts.gb' >sub/a.yaml; linksoak run sub/a.yaml",
+         "Paths in a scenario are relative to its file"},
         {"head -c 200 none.zip >cut.zip; linksoak run cut.zip", "an archive that is cut short"},
     };
     assert_each_refused(cases, G_N_ELEMENTS(cases));
@@ -88,13 +103,15 @@ static void a_bad_rom_is_named(UNUSED_STATE) {
 
 static void a_bad_save_or_bios_is_named(UNUSED_STATE) {
     static const char *const cases[][2] = {
-        {": >a.sav; linksoak run ram.gb --save a.sav", "a.sav has 0 bytes"},
-        {"truncate -s 8K a.sav; linksoak run ram.gb --save a.sav", "whose cartridge holds 32768"},
+        {": >a.sav; linksoak run ram.gb --save a.sav",
+         "a.sav is empty. To start with no save, leave out --save"},
+        {"truncate -s 8K a.sav; linksoak run ram.gb --save a.sav", "cartridge's save has 32768"},
         {"linksoak run halts.gb --save a.sav", "halts.gb has no cartridge RAM"},
         {"linksoak run ram.gb --state a.sav", "not one that mGBA made"},
         {"linksoak run ram.gb --bios a.sav", "not a Game Boy BIOS"},
         {"linksoak run halts.gba --bios a.sav", "not a GBA BIOS"},
-        {"truncate -s 16K a.sav; linksoak run halts.gba --save a.sav", "no save has on the GBA"},
+        {"truncate -s 16K a.sav; linksoak run halts.gba --save a.sav",
+         "not the size of a GBA save"},
         {"truncate -s 40000 a.sav; linksoak run ram.gb --save a.sav", "a.sav has 40000 bytes"},
         {"linksoak run ram.gb --save halts.gb", "halts.gb is a ROM, not a save"},
     };
@@ -130,6 +147,14 @@ static void a_damaged_campaign_never_passes(UNUSED_STATE) {
     }
 }
 
+static void one_of_a_thing_is_singular(UNUSED_STATE) {
+    g_autoptr(outcome) run = shell("linksoak run halts.gb --frames 1");
+    assert_contains(run->out, "1 frame (");
+    g_autoptr(outcome) shrunk = shell("linksoak shrink halts.gb --frames 1 --seed 7 --out one");
+    assert_contains(shrunk->out, "Seed 7, ");
+    assert_contains(shrunk->out, " s, with no faults.\n1 frame, ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_bad_file_names_the_place),
@@ -137,6 +162,7 @@ int main(void) {
         cmocka_unit_test(a_bad_rom_is_named),
         cmocka_unit_test(a_bad_save_or_bios_is_named),
         cmocka_unit_test(bad_symbols_are_named),
+        cmocka_unit_test(one_of_a_thing_is_singular),
         cmocka_unit_test(a_damaged_campaign_never_passes),
     };
     return cmocka_run_group_tests(tests, copy_roms, NULL);

@@ -27,7 +27,7 @@ static bool refuse_flag(const struct lsk_command *command, const char *flag, GEr
         return lsk_fail(error, "%s is not a flag of %s. It goes with %s", flag, command->name,
                         owners->str);
     }
-    g_autofree char *suggestion = lsk_key_suggest(command->keys, name, LSK_KEY_FILE_ONLY);
+    g_autofree char *suggestion = lsk_key_suggest(command->keys, name, true);
     return lsk_fail(error, "%s is not a flag of %s.%s See 'linksoak %s --help'", flag,
                     command->name, suggestion, command->name);
 }

@@ -187,8 +187,8 @@ static enum color describe_verdict(GString *text, const struct lsk_viewer *viewe
     }
     for (uint32_t age = 0; age < AGREEMENT_FRAMES; age++) {
         if (moment(viewer, age)->compared) {
-            g_string_printf(text, "The consoles agree: %" PRIu64 " ticks compared.",
-                            run->findings.ticks_compared);
+            g_string_printf(text, "The consoles agree: %" PRIu64 " tick%s compared.",
+                            run->findings.ticks_compared, lsk_plural(run->findings.ticks_compared));
             return GREEN;
         }
     }
