@@ -1,6 +1,7 @@
 /* Input as people bring it gives the result of a clean file, and is left as it was. */
 #include "refusals.h"
 
+#include <mgba/flags.h>
 #include <string.h>
 
 static const char CLEAN[] = "rom: halts.gb\nframes: 30\npress: [p1:A@0+30]\ntick: tick\n"

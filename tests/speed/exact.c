@@ -114,6 +114,10 @@ static void a_kept_core_runs_like_a_new_one(UNUSED_STATE) {
                              digest_of_run(scenario, seed, true));
         }
     }
+    /* No core, kept or not, leaves its ROM mapped. */
+    g_autofree char *maps = NULL;
+    assert_true(g_file_get_contents("/proc/self/maps", &maps, NULL, NULL));
+    assert_null(strstr(maps, "memfd:rom"));
 }
 
 /* mGBA's clock wraps after 128 and 256 seconds on a GBA, and after 256 and 512 on a Game Boy. */
