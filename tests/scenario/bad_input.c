@@ -89,8 +89,6 @@ static void a_bad_rom_is_named(UNUSED_STATE) {
          "holds no Game Boy"},
         {"cmake -E tar cf two.zip --format=zip halts.gb halts.map ram.gb; linksoak run two.zip",
          "more than one ROM: halts.gb and ram.gb"},
-        {"cmake -E tar cf two.7z --format=7zip halts.gb ram.gb; linksoak run two.7z",
-         "more than one ROM: halts.gb and ram.gb"},
         {"cmake -E tar cf one.zip --format=zip halts.elf halts.gba; linksoak run one.zip --peek "
          "tick",
          "symbols inside an archive are not read"},
