@@ -1,9 +1,10 @@
 /* However a campaign is cut up or cut short, it ends as the whole one does. */
 #include "relay.h"
 
+/* With no short cuts it is slow enough to be caught part-way. */
 #define SOAK                                                                                       \
     "linksoak soak " RELAY "--sync tally --time 1s --seeds 60 --swarm --drop 1%% "                 \
-    "--fault 'latency rate=1%% by=4ms' --json --no-report "
+    "--fault 'latency rate=1%% by=4ms' --reference --json --no-report "
 
 /* Starts it, and waits until it has a few results. */
 #define BEGUN(folder)                                                                              \
@@ -74,17 +75,18 @@ static void two_cannot_share_a_folder(UNUSED_STATE) {
 }
 
 static void a_dead_worker_is_no_verdict(UNUSED_STATE) {
-    g_autoptr(outcome) soak = shell(
-        "linksoak soak " RELAY "--sync sound --time 1s --seeds 20 --jobs 1 --out lost --json & "
-        "until worker=$(pgrep -P $!); do sleep 0.01; done; kill -KILL $worker; wait $!");
+    g_autoptr(outcome) soak =
+        shell("linksoak soak " RELAY
+              "--sync sound --time 2s --reference --seeds 20 --jobs 1 --out lost --json & "
+              "until worker=$(pgrep -P $!); do sleep 0.01; done; kill -KILL $worker; wait $!");
     assert_verdict(soak, "inconclusive");
     assert_int_equal(number_at(soak, "/runs"), 19);
     assert_int_equal(number_at(soak, "/verdicts/pass"), 19);
     assert_contains(text_at(soak, "/lost/0"), "seed ");
 
-    g_autoptr(outcome) resumed =
-        shell("linksoak soak " RELAY
-              "--sync sound --time 1s --seeds 20 --out lost --resume --json --no-report ");
+    g_autoptr(outcome) resumed = shell(
+        "linksoak soak " RELAY
+        "--sync sound --time 2s --reference --seeds 20 --out lost --resume --json --no-report ");
     assert_verdict(resumed, "pass");
     assert_int_equal(number_at(resumed, "/runs"), 20);
 }

@@ -142,7 +142,7 @@ static void abuse_port(void) {
     }
     const uint32_t mode = (REG_VCOUNT / 32U + (below(8) == 0)) % 5;
     REG_RCNT = (uint16_t)((draw() & 0x1FF) | (mode == 4 ? RCNT_GPIO : 0));
-    REG_SIOCNT = (uint16_t)(((draw() | draw()) & 0x4FFF) | mode % 4 << 12);
+    REG_SIOCNT = (uint16_t)((any_value() & 0x4FFF) | mode % 4 << 12);
 }
 
 static void abuse_hardware(void) {
