@@ -118,7 +118,7 @@ static void handle_key(struct lsk_viewer *viewer, const SDL_KeyboardEvent *event
     const bool is_down = event->state == SDL_PRESSED;
     for (uint32_t hand = 0; hand < LSK_KEYBOARD_HANDS; hand++) {
         for (uint32_t key = 0; key < LSK_KEY_COUNT; key++) {
-            const uint16_t bit = code == HANDS[hand][key] ? (uint16_t)(1U << key) : 0;
+            const uint16_t bit = (uint16_t)(code == HANDS[hand][key] ? 1U << key : 0);
             viewer->hands[hand] = is_down ? viewer->hands[hand] | bit : viewer->hands[hand] & ~bit;
         }
     }
