@@ -190,8 +190,7 @@ static void one_answer_is_no_link(UNUSED_STATE) {
         [0x104] = 0xCE, 0xED, 0x66, 0x66,             /* by which mGBA knows a ROM */
         [0x150] = 0x3E, 0x80, 0xE0, 0x02, 0x18, 0xFE, /* arm the port, and loop */
     };
-    g_autofree char *path = scratch_path("once.gb");
-    assert_true(g_file_set_contents(path, (const char *)rom, sizeof rom, NULL));
+    write_scratch_bytes("once.gb", rom, sizeof rom);
     expect(shell("linksoak run \"$PROBES\"/halts.gb once.gb --press p1:A@0+99 --frames 60 "
                  "--always 'frame >= 0' --json"),
            "inconclusive", "Only one of");

@@ -64,8 +64,7 @@ static void a_bios_call_that_never_ends_is_a_crash(UNUSED_STATE) {
         [0xB0 / 4] = 0x00960000,
         [0xC0 / 4] = 0xEAFFFFCE,
     };
-    g_autofree char *path = scratch_path("leafless.gba");
-    assert_true(g_file_set_contents(path, (const char *)program, sizeof program, NULL));
+    write_scratch_bytes("leafless.gba", program, sizeof program);
     g_autoptr(outcome) result = shell("timeout 60 linksoak run leafless.gba --no-report --json");
     assert_verdict(result, "crash");
     assert_contains(text_at(result, "/message"), "0x0800001C");
@@ -80,8 +79,7 @@ static void write_gb_rom(const char *name, uint8_t mapper, const uint8_t *code, 
     memcpy(image + 0x100, header, sizeof header);
     image[0x147] = mapper;
     memcpy(image + 0x235, code, size);
-    g_autofree char *path = scratch_path(name);
-    assert_true(g_file_set_contents(path, (const char *)image, sizeof image, NULL));
+    write_scratch_bytes(name, image, sizeof image);
 }
 
 /* Half-way through this RET, mGBA's program counter is 0x0038, where a lost CPU ends up. */

@@ -84,8 +84,7 @@ static void the_users_own_bios_replaces_the_receiver(UNUSED_STATE) {
     };
     g_autofree char *bios = g_malloc0(BIOS_BYTES);
     memcpy(bios, code, sizeof code);
-    g_autofree char *path = scratch_path("own.bios");
-    assert_true(g_file_set_contents(path, bios, BIOS_BYTES, NULL));
+    write_scratch_bytes("own.bios", bios, BIOS_BYTES);
 
     g_autoptr(outcome) run = shell(COURIER "--no-cartridge p2 --bios p2:own.bios --frames 20");
     assert_int_equal(peeked(run, SUM, 1), 0x0B);

@@ -76,10 +76,38 @@ static void a_rom_that_points_outside_itself_keeps_its_size(UNUSED_STATE) {
         [0xC4 / 4] = 0xE51F0FFC, /* ldr r0, [pc, #-0xFFC] */
         [0xC8 / 4] = 0xEAFFFFFE, /* b . */
     };
-    g_autofree char *path = scratch_path("far.gba");
-    assert_true(g_file_set_contents(path, (const char *)rom, sizeof rom, NULL));
+    write_scratch_bytes("far.gba", rom, sizeof rom);
     g_autoptr(outcome) result = shell("linksoak run far.gba --frames 2 --peek 0x08000400:1 --json");
     assert_int_equal(peeked(result, "0x08000400:1", 0), 0xFF);
+}
+
+/* It calls code that counts in r5, has the BIOS clear that RAM, and calls what is left. */
+static void code_that_the_bios_clears_is_gone(UNUSED_STATE) {
+    static const uint32_t rom[0x100] = {
+        0xEA000001, /* b 12 */
+        0xE2855001, /* to be copied: add r5, r5, #1 */
+        0xE12FFF1E, /* to be copied: bx lr */
+        0xE3A00302, /* mov r0, #0x08000000 */
+        0xE9900006, /* ldmib r0, {r1, r2} */
+        0xE3A04402, /* mov r4, #0x02000000 */
+        0xE5841000, /* str r1, [r4] */
+        0xE5842020, /* str r2, [r4, #32] */
+        0xE1A0E00F, /* mov lr, pc */
+        0xE12FFF14, /* bx r4 */
+        0xE3A00001, /* mov r0, #1 */
+        0xEF010000, /* swi 1 */
+        0xE5842020, /* str r2, [r4, #32] */
+        0xE1A0E00F, /* mov lr, pc */
+        0xE12FFF14, /* bx r4 */
+        0xE5845100, /* str r5, [r4, #0x100] */
+        0xEAFFFFFE, /* b . */
+
+        [0xB0 / 4] = 0x00960000, /* the header's fixed byte */
+    };
+    write_scratch_bytes("cleared.gba", rom, sizeof rom);
+    g_autoptr(outcome) result =
+        shell("linksoak run cleared.gba --frames 5 --peek 0x02000100:4 --json");
+    assert_int_equal(peeked(result, "0x02000100:4", 0), 1);
 }
 
 static void jobs_and_load_change_nothing(UNUSED_STATE) {
@@ -143,6 +171,7 @@ int main(void) {
         cmocka_unit_test(witnesses_see_no_short_cut),
         cmocka_unit_test(a_large_rom_runs_like_a_small_one),
         cmocka_unit_test(a_rom_that_points_outside_itself_keeps_its_size),
+        cmocka_unit_test(code_that_the_bios_clears_is_gone),
         cmocka_unit_test(jobs_and_load_change_nothing),
         cmocka_unit_test(a_kept_core_runs_like_a_new_one),
         cmocka_unit_test(long_runs_cross_the_wrap),

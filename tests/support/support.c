@@ -27,9 +27,13 @@ char *scratch_path(const char *name) {
     return g_build_filename(scratch, name, NULL);
 }
 
-void write_scratch(const char *name, const char *text) {
+void write_scratch_bytes(const char *name, const void *bytes, size_t size) {
     g_autofree char *path = scratch_path(name);
-    assert_true(g_file_set_contents(path, text, -1, NULL));
+    assert_true(g_file_set_contents(path, bytes, (gssize)size, NULL));
+}
+
+void write_scratch(const char *name, const char *text) {
+    write_scratch_bytes(name, text, strlen(text));
 }
 
 /* Commands use these folders unquoted, so one with a space in its path goes by a link. */

@@ -35,6 +35,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(outcome, outcome_free)
 outcome *shell(const char *format, ...) G_GNUC_PRINTF(1, 2);
 /* A path in that folder, which is removed at exit. The caller frees the path. */
 char *scratch_path(const char *name);
+void write_scratch_bytes(const char *name, const void *bytes, size_t size);
 void write_scratch(const char *name, const char *text);
 
 /* By JSON pointer, such as "/faults/drop". The test fails if it is not there. */

@@ -2,6 +2,8 @@
 #include "mgba/gba/multiboot.h"
 
 enum {
+    SWI_SOFT_RESET = 0x00,
+    SWI_RESET_RAM = 0x01,
     SWI_MULTIBOOT = 0x25,
     /* mGBA unpacks data in one go, with the clock stopped, and may never finish with garbage.
      * Filling all of the RAM from a Huffman code takes under this many. */
@@ -25,6 +27,10 @@ static void call_from_thumb(struct ARMCore *cpu, int number) {
     gba->bios_accesses_left = MOST_ACCESSES;
     gba->handlers.swi16(cpu, number);
     gba->bios_accesses_left = 0;
+    /* These two clear memory with no store. */
+    if (number == SWI_SOFT_RESET || number == SWI_RESET_RAM) {
+        lsk_gba_forget_code(gba);
+    }
 }
 
 static void call_from_arm(struct ARMCore *cpu, int comment) {
