@@ -1,5 +1,6 @@
 #include "checks/evidence.h"
 
+#include "base/quantity.h"
 #include "base/random.h"
 #include "checks/state.h"
 
@@ -72,7 +73,7 @@ static void notice_little_compared(const struct lsk_evidence *evidence) {
         lsk_findings_notice(findings,
                             "little was compared: %" PRIu64 " tick%s, covering %.1f s of a run of "
                             "%.1f s, the last at %.1f s. Check the faults and any --sync-while",
-                            findings->ticks_compared, findings->ticks_compared == 1 ? "" : "s",
+                            findings->ticks_compared, lsk_plural(findings->ticks_compared),
                             lsk_seconds(evidence->covered), lsk_seconds(link->barrier),
                             lsk_seconds(evidence->latest));
     }

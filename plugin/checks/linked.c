@@ -29,8 +29,8 @@ static const struct lsk_rule *endless_delay(const struct lsk_link *link) {
     for (guint index = 0; link->exchanges == 0 && index < link->faults.rules->len; index++) {
         const struct lsk_armed_rule *armed = g_ptr_array_index(link->faults.rules, index);
         const struct lsk_rule *rule = &armed->rule;
-        if ((rule->kind == LSK_FAULT_LATENCY || rule->kind == LSK_FAULT_JITTER) &&
-            armed->fired > link->transfers && (lsk_time)rule->amount >= link->barrier / 2) {
+        if (lsk_fault_is_delay(rule->kind) && armed->fired > link->transfers &&
+            (lsk_time)rule->amount >= link->barrier / 2) {
             return rule;
         }
     }

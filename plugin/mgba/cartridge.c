@@ -1,8 +1,8 @@
 #include "mgba/cartridge.h"
 
 #include "mgba/libmgba.h"
+#include "mgba/rom.h"
 
-#include <elf.h>
 #include <mgba-util/crc32.h>
 #include <mgba/internal/gba/gba.h>
 #include <sys/mman.h>
@@ -18,19 +18,12 @@ struct lsk_cartridge {
     uint32_t checksum;
 };
 
-static bool is_multiboot(const void *bytes, size_t size) {
-    struct VFile *file = VFileFromConstMemory(bytes, size);
-    const bool answer = GBAIsMB(file);
-    file->close(file);
-    return answer;
-}
-
 /* Small ROMs too: of one whose size is no power of two, mGBA leaks a mapping with each core. */
 struct lsk_cartridge *lsk_cartridge_new(GBytes **image) {
     gsize size = 0;
     const void *bytes = g_bytes_get_data(*image, &size);
-    if (size > SIZE_CART0 || size == MIRRORED_SIZE || memcmp(bytes, ELFMAG, SELFMAG) == 0 ||
-        is_multiboot(bytes, size)) {
+    if (size > SIZE_CART0 || size == MIRRORED_SIZE || lsk_is_elf(*image) ||
+        lsk_mgba_says(GBAIsMB, *image)) {
         return NULL;
     }
     struct lsk_cartridge *cartridge = g_new(struct lsk_cartridge, 1);

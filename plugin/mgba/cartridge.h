@@ -1,4 +1,4 @@
-/* Puts a large ROM in a GBA core at no cost that grows with its size.
+/* Puts a ROM in a GBA core at no cost that grows with its size.
  *
  * mGBA copies and checksums a ROM each time that it loads one, which for megabytes takes longer
  * than a short run. Here every core maps the same pages, copy-on-write. */
@@ -10,7 +10,7 @@
 struct mCore;
 struct lsk_cartridge;
 
-/* NULL for a ROM that is small, or that mGBA's loader treats specially. Otherwise `*image` becomes
+/* NULL for a ROM that mGBA's loader treats specially. Otherwise `*image` becomes
  * a view of those pages, which takes no memory in a worker that does not read it. */
 struct lsk_cartridge *lsk_cartridge_new(GBytes **image);
 void lsk_cartridge_free(struct lsk_cartridge *cartridge);

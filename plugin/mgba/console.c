@@ -2,8 +2,7 @@
 
 struct lsk_console *lsk_console_attach(struct mCore *core, struct lsk_link *link, uint32_t player,
                                        const struct lsk_console_options *options) {
-    const struct lsk_machine *machine =
-        core->platform(core) == mPLATFORM_GB ? &LSK_GB_MACHINE : &LSK_GBA_MACHINE;
+    const struct lsk_machine *machine = lsk_core_is_gb(core) ? &LSK_GB_MACHINE : &LSK_GBA_MACHINE;
     struct lsk_console *console = g_malloc0(machine->console_size);
     console->machine = machine;
     console->core = core;

@@ -13,16 +13,6 @@ enum {
     GBA_BIOS_BYTES = 0x4000,
 };
 
-static bool mgba_says(bool (*is_of_kind)(struct VFile *file), GBytes *bytes) {
-    struct VFile *file =
-        VFileFromConstMemory(g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes));
-    const bool answer = file != NULL && is_of_kind(file);
-    if (file != NULL) {
-        file->close(file);
-    }
-    return answer;
-}
-
 /* mGBA takes one byte and some zeros for a GBA ROM's header, as a save may well have. */
 static bool is_rom(struct VFile *file) {
     const enum mPlatform platform = mCoreIsCompatible(file);
@@ -83,7 +73,7 @@ bool lsk_save_check(GBytes *save, const char *path, const struct lsk_rom *rom, G
     if (g_bytes_get_size(save) == 0) {
         return lsk_fail(error, "%s is empty. To start with no save, leave out --save", path);
     }
-    if (mgba_says(is_rom, save)) {
+    if (lsk_mgba_says(is_rom, save)) {
         return lsk_fail(error, "%s is a ROM, not a save: give the .sav that mGBA wrote", path);
     }
     return rom->platform == LSK_PLATFORM_GB
@@ -92,7 +82,7 @@ bool lsk_save_check(GBytes *save, const char *path, const struct lsk_rom *rom, G
 }
 
 bool lsk_bios_check(GBytes *bios, const char *path, const struct lsk_rom *rom, GError **error) {
-    return (rom->platform == LSK_PLATFORM_GB ? mgba_says(GBIsBIOS, bios)
+    return (rom->platform == LSK_PLATFORM_GB ? lsk_mgba_says(GBIsBIOS, bios)
                                              : g_bytes_get_size(bios) == GBA_BIOS_BYTES) ||
            lsk_fail(error,
                     "%s is not a %s BIOS that mGBA knows. Give a whole dump, or leave it out", path,

@@ -7,13 +7,9 @@
 #include <mgba/internal/gba/gba.h>
 #include <mgba/internal/gba/io.h>
 
-static bool is_gb(const struct mCore *core) {
-    return core->platform(core) == mPLATFORM_GB;
-}
-
 /* A GBA's dispatcher may leave the CPU's interrupt mode, and then clears IME instead. */
 static bool is_in_handler(const struct mCore *core) {
-    if (is_gb(core)) {
+    if (lsk_core_is_gb(core)) {
         const struct GBMemory *memory = &((const struct GB *)core->board)->memory;
         return memory->ie != 0 && !memory->ime;
     }
@@ -36,7 +32,7 @@ void lsk_keypad_watch_add(struct lsk_keypad_watch *watch) {
 
 /* mGBA's own call would remove everybody's callbacks. */
 void lsk_keypad_watch_remove(const struct lsk_keypad_watch *watch) {
-    struct mCoreCallbacksList *list = is_gb(watch->core)
+    struct mCoreCallbacksList *list = lsk_core_is_gb(watch->core)
                                           ? &((struct GB *)watch->core->board)->coreCallbacks
                                           : &((struct GBA *)watch->core->board)->coreCallbacks;
     for (size_t index = 0; index < mCoreCallbacksListSize(list); index++) {

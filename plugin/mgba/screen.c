@@ -29,7 +29,7 @@ static void frame_ended(void *context) {
 }
 
 struct lsk_screen *lsk_screen_new(struct mCore *core) {
-    const bool is_gb = core->platform(core) == mPLATFORM_GB;
+    const bool is_gb = lsk_core_is_gb(core);
     struct lsk_screen *screen = g_new0(struct lsk_screen, 1);
     struct lsk_picture *picture = &screen->picture;
     core->desiredVideoDimensions(core, &picture->width, &picture->height);

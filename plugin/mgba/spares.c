@@ -22,10 +22,6 @@ struct lsk_spares {
     GArray *cores; /* of struct spare */
 };
 
-static bool is_gb(const struct mCore *core) {
-    return core->platform(core) == mPLATFORM_GB;
-}
-
 static void forget(void *element) {
     const struct spare *spare = element;
     g_free(spare->new_board);
@@ -54,9 +50,10 @@ static void enrol(struct lsk_spares *spares, struct mCore *core, enum lsk_model 
         .core = core,
         .model = model,
         .is_taken = true,
-        .new_board = g_memdup2(core->board, is_gb(core) ? sizeof(struct GB) : sizeof(struct GBA)),
-        .new_cpu =
-            g_memdup2(core->cpu, is_gb(core) ? sizeof(struct SM83Core) : sizeof(struct ARMCore)),
+        .new_board =
+            g_memdup2(core->board, lsk_core_is_gb(core) ? sizeof(struct GB) : sizeof(struct GBA)),
+        .new_cpu = g_memdup2(core->cpu, lsk_core_is_gb(core) ? sizeof(struct SM83Core)
+                                                             : sizeof(struct ARMCore)),
     };
     g_array_append_val(spares->cores, spare);
 }
@@ -119,14 +116,14 @@ static bool renew_gba(struct GBA *board, const struct GBA *new_board) {
 
 static bool renew(const struct spare *spare) {
     struct mCore *core = spare->core;
-    if (is_gb(core) ? !renew_gb(core->board, spare->new_board)
-                    : !renew_gba(core->board, spare->new_board)) {
+    if (lsk_core_is_gb(core) ? !renew_gb(core->board, spare->new_board)
+                             : !renew_gba(core->board, spare->new_board)) {
         return false;
     }
     memcpy(core->cpu, spare->new_cpu,
-           is_gb(core) ? sizeof(struct SM83Core) : sizeof(struct ARMCore));
+           lsk_core_is_gb(core) ? sizeof(struct SM83Core) : sizeof(struct ARMCore));
     core->clearCoreCallbacks(core);
-    if (is_gb(core)) {
+    if (lsk_core_is_gb(core)) {
         *((struct GB *)core->board)->keySource = 0;
     }
     return true;

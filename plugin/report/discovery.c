@@ -58,7 +58,7 @@ static void report_link(GString *text, const struct lsk_discovery *discovery) {
                               "0: for two-way, give --cable gb\n");
     }
     g_string_append_printf(text, "traffic   %" PRIu64 " transfer%s from %.2f s on",
-                           traffic->exchanges, traffic->exchanges == 1 ? "" : "s",
+                           traffic->exchanges, lsk_plural(traffic->exchanges),
                            lsk_seconds(traffic->first));
     if (traffic->exchanges > 1) {
         g_string_append_printf(text, ", %.0f a second; busy %.0f%%, longest silence %.0f ms",

@@ -1,6 +1,7 @@
 /* Steps from a place to its members, its elements and what it points to. */
 #include "symbols/place.h"
 
+#include "base/quantity.h"
 #include "base/suggest.h"
 #include "symbols/names.h"
 
@@ -150,7 +151,7 @@ char *lsk_place_notice(const struct lsk_place *place, const char *where) {
     if (place->size_is_guessed) {
         return g_strdup_printf("'%s' is taken to be %u byte%s, going by the labels after it. "
                                "Write '%s:BYTES' to be sure",
-                               where, place->size, place->size == 1 ? "" : "s", where);
+                               where, place->size, lsk_plural(place->size), where);
     }
     if (lsk_place_kind(place) == LSK_KIND_POINTER) {
         return g_strdup_printf("'%s' is a pointer, so only the address in it is read. Write '*%s' "

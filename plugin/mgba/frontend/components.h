@@ -8,8 +8,8 @@
 #include <mgba/internal/sm83/sm83.h>
 
 static inline struct mCPUComponent **lsk_core_components(const struct mCore *core) {
-    return core->platform(core) == mPLATFORM_GB ? ((struct SM83Core *)core->cpu)->components
-                                                : ((struct ARMCore *)core->cpu)->components;
+    return lsk_core_is_gb(core) ? ((struct SM83Core *)core->cpu)->components
+                                : ((struct ARMCore *)core->cpu)->components;
 }
 
 #endif

@@ -48,7 +48,7 @@ bool lsk_libmgba_check(GError **error) {
 }
 
 enum lsk_platform lsk_core_platform(const struct mCore *core) {
-    return core->platform(core) == mPLATFORM_GB ? LSK_PLATFORM_GB : LSK_PLATFORM_GBA;
+    return lsk_core_is_gb(core) ? LSK_PLATFORM_GB : LSK_PLATFORM_GBA;
 }
 
 bool lsk_core_check_attachable(const struct mCore *core, GError **error) {

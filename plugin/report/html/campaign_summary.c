@@ -1,5 +1,6 @@
 #include "report/html/campaign_summary.h"
 
+#include "base/quantity.h"
 #include "report/html/story.h"
 
 #include <inttypes.h>
@@ -74,7 +75,7 @@ static void append_outcome(GString *text, const struct lsk_campaign *campaign) {
     append_count(text, named);
     g_string_append(text, " of ");
     append_count(text, tally->runs);
-    g_string_append_printf(text, " run%s %s", tally->runs == 1 ? "" : "s",
+    g_string_append_printf(text, " run%s %s", lsk_plural(tally->runs),
                            failed > 0     ? "failed"
                            : doubtful > 0 ? "proved nothing"
                                           : "passed");
